@@ -1,0 +1,203 @@
+package corpus
+
+import (
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// program is where a case's files are. A companion that it lacks is "".
+type program struct {
+	path, in, out, flags string
+	depth                int // how many of path's last elements make up the case's name
+}
+
+// finder collects programs, each of them once.
+type finder struct {
+	files    fileSystem
+	folders  map[string]*folder // by resolved path
+	programs []program
+}
+
+// folder is the listing of a folder, and what has been done with it.
+type folder struct {
+	entries     []fs.DirEntry
+	spellings   map[string][]string // the entries' names, by their lower-case form
+	taken       map[string]bool     // programs that have been collected
+	walked      bool
+	hasPrograms bool // here or below
+}
+
+func find(files fileSystem, paths []string) ([]program, error) {
+	f := finder{files: files, folders: map[string]*folder{}}
+	for _, path := range paths {
+		if err := f.addRoot(path); err != nil {
+			return nil, err
+		}
+	}
+	return f.programs, nil
+}
+
+func (f *finder) addRoot(path string) error {
+	info, err := f.files.stat(path)
+	switch {
+	case err != nil:
+		return fileError(path, err)
+	case info.Mode().IsRegular():
+		return f.add(path, 1)
+	case !info.IsDir(): // a pipe, which has no companions
+		f.programs = append(f.programs, program{path: path, depth: 1})
+		return nil
+	}
+	found, err := f.walk(path, 1)
+	if err == nil && !found {
+		return fmt.Errorf("%s: no programs (NAME.b or NAME.bf) in this folder or below it", path)
+	}
+	return err
+}
+
+// list reads a folder, once for all routes to it.
+func (f *finder) list(path string) (*folder, error) {
+	key, err := f.files.resolve(path)
+	if err != nil {
+		return nil, fileError(path, err)
+	}
+	if dir := f.folders[key]; dir != nil {
+		return dir, nil
+	}
+	dir := &folder{spellings: map[string][]string{}, taken: map[string]bool{}}
+	if dir.entries, err = f.files.readDir(path); err != nil {
+		return nil, fileError(path, err)
+	}
+	for _, e := range dir.entries {
+		lower := strings.ToLower(e.Name())
+		dir.spellings[lower] = append(dir.spellings[lower], e.Name())
+	}
+	f.folders[key] = dir
+	return dir, nil
+}
+
+// walk collects the programs in and below a folder, and reports whether there are any.
+func (f *finder) walk(path string, depth int) (bool, error) {
+	dir, err := f.list(path)
+	if err != nil {
+		return false, err
+	}
+	if dir.walked {
+		return dir.hasPrograms, nil
+	}
+	dir.walked = true
+	for _, e := range dir.entries {
+		found, err := f.visit(filepath.Join(path, e.Name()), e, depth)
+		if err != nil {
+			return false, err
+		}
+		dir.hasPrograms = dir.hasPrograms || found
+	}
+	return dir.hasPrograms, nil
+}
+
+// visit collects the programs at one entry of a folder, and reports whether there are any.
+func (f *finder) visit(path string, e fs.DirEntry, depth int) (bool, error) {
+	if strings.HasPrefix(e.Name(), ".") {
+		return false, nil
+	}
+	isDir := e.IsDir()
+	if e.Type()&fs.ModeSymlink != 0 {
+		info, err := f.files.stat(path)
+		isDir = err == nil && info.IsDir()
+	}
+	switch {
+	case isDir:
+		return f.walk(path, depth+1)
+	case isProgram(e.Name()):
+		return true, f.add(path, depth)
+	}
+	return false, nil
+}
+
+// add collects the program at path. A link with no companions of its own has its target's.
+func (f *finder) add(path string, depth int) error {
+	parent, name := filepath.Dir(path), filepath.Base(path)
+	dir, err := f.list(parent)
+	if err != nil || dir.taken[name] {
+		return err
+	}
+	dir.taken[name] = true
+	p := program{path: path, depth: depth}
+	if !p.findCompanions(dir, parent, name) {
+		if target, err := f.files.resolve(path); err == nil {
+			if dir, err := f.list(filepath.Dir(target)); err == nil {
+				p.findCompanions(dir, filepath.Dir(target), filepath.Base(target))
+			}
+		}
+	}
+	for _, file := range []string{p.path, p.in, p.out, p.flags} {
+		if err := f.checkRegular(file); err != nil {
+			return err
+		}
+	}
+	f.programs = append(f.programs, p)
+	return nil
+}
+
+// checkRegular refuses a broken link, a folder, and a pipe, which might block for ever.
+func (f *finder) checkRegular(path string) error {
+	if path == "" {
+		return nil
+	}
+	info, err := f.files.stat(path)
+	if err != nil {
+		return fileError(path, err)
+	}
+	if !info.Mode().IsRegular() {
+		return fmt.Errorf("%s: not a regular file", path)
+	}
+	return nil
+}
+
+// findCompanions looks beside the program parent/name, and reports whether it found any.
+func (p *program) findCompanions(dir *folder, parent, name string) bool {
+	path := func(ext string) string {
+		if file := dir.companion(name, ext); file != "" {
+			return filepath.Join(parent, file)
+		}
+		return ""
+	}
+	p.in, p.out, p.flags = path(".in"), path(".out"), path(".flags")
+	return p.in+p.out+p.flags != ""
+}
+
+// companion returns the file NAME.b.ext or else NAME.ext, or "". Letter case
+// counts only between programs whose names differ in nothing else.
+func (dir *folder) companion(program, ext string) string {
+	twins := slices.Concat(dir.spellings[strings.ToLower(stem(program))+".b"], dir.spellings[strings.ToLower(stem(program))+".bf"])
+	hasTwin := slices.ContainsFunc(twins, func(other string) bool { return stem(other) != stem(program) })
+	for _, want := range []string{program + ext, stem(program) + ext} {
+		files := dir.spellings[strings.ToLower(want)]
+		if slices.Contains(files, want) && want != program {
+			return want
+		}
+		for _, file := range files {
+			if file != program && (!hasTwin || strings.HasPrefix(file, stem(program))) {
+				return file
+			}
+		}
+	}
+	return ""
+}
+
+func isProgram(name string) bool {
+	ext := strings.ToLower(filepath.Ext(name))
+	return ext == ".b" || ext == ".bf"
+}
+
+// stem returns a file's name without its extension.
+func stem(name string) string {
+	if s := strings.TrimSuffix(name, filepath.Ext(name)); s != "" {
+		return s
+	}
+	return name
+}
