@@ -1,0 +1,39 @@
+package main
+
+import (
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/bfbench/bfbench/engines"
+	"github.com/bfbench/bfbench/engines/naive"
+)
+
+func newExec(g *globals) *cobra.Command {
+	return &cobra.Command{
+		Use:   "exec FILE",
+		Short: "Run a program",
+		Args:  cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			p, err := g.load(args[0])
+			if err != nil {
+				return err
+			}
+			result, err := engines.Run(cmd.Context(), naive.Engine{}, p, engines.Job{In: os.Stdin, Out: os.Stdout})
+			if err == nil && result.Outcome != engines.Halted {
+				fmt.Fprintln(os.Stderr, result.Message(p))
+				return statusStopped
+			}
+			return err
+		},
+	}
+}
+
+func (g *globals) load(path string) (*engines.Program, error) {
+	source, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	return engines.Parse(path, source, g.config)
+}

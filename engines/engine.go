@@ -1,0 +1,50 @@
+// Package engines says what a Brainfuck engine is: the interface, the dialect
+// that a program runs in, and the outcome of a run.
+//
+// Parse a source into a Program, Compile it with an Engine from one of the
+// packages below this one, and Run the Executable; or call Run for the last two.
+package engines
+
+import (
+	"context"
+	"errors"
+	"io"
+)
+
+// ErrUnavailable is what Compile wraps on a platform that an engine lacks.
+var ErrUnavailable = errors.New("unavailable on this platform")
+
+// Engine is an implementation of Brainfuck. It is safe for concurrent use.
+type Engine interface {
+	Name() string
+	Compile(p *Program) (Executable, error)
+}
+
+// Executable is a compiled program. It may be run many times, also at once.
+type Executable interface {
+	// Run returns an error only if something other than the program failed,
+	// such as a write. Cancelling ctx gives the outcome TimedOut.
+	Run(ctx context.Context, job Job) (Result, error)
+	// Size returns the bytes of code, or 0 if the engine makes none.
+	Size() int
+	Close() error
+}
+
+// Job is what one run reads, writes and starts from.
+type Job struct {
+	In         io.Reader // nil is empty
+	Out        io.Writer // nil discards
+	Unbuffered bool      // pass output on at once, as a terminal needs
+	KeepTape   bool      // return the final tape, if the engine can
+	Start      *Tape     // the first tape, for a Program with Config.UsedTape; nil is blank
+}
+
+// Run compiles p with e and runs it once.
+func Run(ctx context.Context, e Engine, p *Program, job Job) (Result, error) {
+	exe, err := e.Compile(p)
+	if err != nil {
+		return Result{}, err
+	}
+	result, err := exe.Run(ctx, job)
+	return result, errors.Join(err, exe.Close())
+}

@@ -1,0 +1,181 @@
+package ir
+
+import (
+	"math/bits"
+	"slices"
+)
+
+// Add returns x + y.
+func (w Width) Add(x, y Expr) Expr { return w.AddScaled(x, y, 1) }
+
+// Sub returns x - y.
+func (w Width) Sub(x, y Expr) Expr { return w.AddScaled(x, y, w.Max()) }
+
+// Scale returns k*x.
+func (w Width) Scale(x Expr, k uint64) Expr { return w.AddScaled(Expr{}, x, k) }
+
+// Not returns 1 if x is zero, and 0 otherwise.
+func (w Width) Not(x Expr) Expr { return w.Sub(Lit(1), w.Apply(NonZero, x, Expr{})) }
+
+// AddScaled returns x + k*y.
+func (w Width) AddScaled(x, y Expr, k uint64) Expr {
+	sum := Expr{Const: (x.Const + k*y.Const) & w.Max(), Terms: x.Terms}
+	if y.IsLit() {
+		return sum
+	}
+	if x.IsLit() && k == 1 {
+		sum.Terms = y.Terms
+		return sum
+	}
+	sum.Terms = make([]Term, 0, len(x.Terms)+len(y.Terms))
+	rest := x.Terms
+	for _, t := range y.Terms {
+		t.Coef *= k
+		for len(rest) > 0 {
+			order := compareAtoms(rest[0], t)
+			if order > 0 {
+				break
+			}
+			if order == 0 {
+				t.Coef += rest[0].Coef
+			} else {
+				sum.Terms = append(sum.Terms, rest[0])
+			}
+			rest = rest[1:]
+		}
+		if t.Coef &= w.Max(); t.Coef != 0 {
+			sum.Terms = append(sum.Terms, t)
+		}
+	}
+	sum.Terms = append(sum.Terms, rest...)
+	return sum
+}
+
+// Apply returns op applied to x and y, simplified where that is cheap. NonZero
+// takes the literal 0 for y.
+func (w Width) Apply(op Op, x, y Expr) Expr {
+	if x.IsLit() && y.IsLit() {
+		return Lit(w.Calc(op, x.Const, y.Const))
+	}
+	if x.IsZero() || y.IsZero() && op != NonZero {
+		return Expr{}
+	}
+	if (op == Mul || op == Min) && compare(x, y) < 0 {
+		x, y = y, x // a literal comes last
+	}
+	switch op {
+	case Mul:
+		return w.product(x, y)
+	case Into:
+		if y.IsLit() && y.Const&1 == 1 {
+			return w.Scale(x, w.Inverse(y.Const))
+		}
+	case Div:
+		if y.Equal(Lit(1)) {
+			return x
+		}
+	case Min:
+		if y.Equal(Lit(1)) {
+			return w.Apply(NonZero, x, Expr{})
+		}
+		if y.Equal(Lit(w.Max())) || x.Equal(y) {
+			return x
+		}
+	case NonZero:
+		if w.IsFlag(x) {
+			return x
+		}
+		x = w.Monic(x)
+	}
+	return call(op, x, y)
+}
+
+// Monic returns the multiple of x that stands for all those that are zero
+// exactly when x is.
+func (w Width) Monic(x Expr) Expr {
+	if x.IsLit() {
+		return x
+	}
+	lead := x.Terms[0].Coef
+	return w.Scale(x, w.Inverse(lead>>bits.TrailingZeros64(lead)))
+}
+
+// IsFlag reports whether x is a NonZero or one minus a NonZero.
+func (w Width) IsFlag(x Expr) bool {
+	if len(x.Terms) != 1 || x.Terms[0].Call == nil || x.Terms[0].Call.Op != NonZero {
+		return false
+	}
+	coef := x.Terms[0].Coef
+	return x.Const == 0 && coef == 1 || x.Const == 1 && coef == w.Max()
+}
+
+func (w Width) product(x, y Expr) Expr {
+	if y.IsLit() {
+		return w.Scale(x, y.Const)
+	}
+	for range 2 {
+		if len(x.Terms) == 1 && x.Const == 0 {
+			t := x.Terms[0]
+			if t.Coef != 1 {
+				return w.Scale(w.Apply(Mul, t.Atom(), y), t.Coef)
+			}
+			// A test of y changes nothing about a multiple of y.
+			if t.Call != nil && t.Call.Op == NonZero && (x.Equal(y) || t.Call.X.Equal(w.Monic(y))) {
+				return y
+			}
+		}
+		x, y = y, x
+	}
+	return call(Mul, x, y)
+}
+
+var opSizes = [...]int{Mul: 1, Into: 8, Div: 6, Min: 2, NonZero: 1}
+
+func call(op Op, x, y Expr) Expr {
+	return Expr{Terms: []Term{{Coef: 1, Call: &Call{op, x, y, opSizes[op] + x.Size() + y.Size()}}}}
+}
+
+// Subst returns e with each variable replaced by what value gives for it, if
+// anything, and whether there was any such variable.
+func (w Width) Subst(e Expr, value func(Var) (Expr, bool)) (Expr, bool) {
+	if v, k, ok := e.AsOffsetVar(); ok {
+		if to, ok := value(v); ok {
+			return w.Add(to, Lit(k)), true
+		}
+		return e, false
+	}
+	return w.MapAtoms(e, func(t Term) (Expr, bool) {
+		if t.Call == nil {
+			return value(t.Var)
+		}
+		x, changedX := w.Subst(t.Call.X, value)
+		y, changedY := w.Subst(t.Call.Y, value)
+		if !changedX && !changedY {
+			return Expr{}, false
+		}
+		return w.Apply(t.Call.Op, x, y), true
+	})
+}
+
+// MapAtoms returns e with the atom of each term replaced by what f gives for
+// it, if anything, and whether there was any such term.
+func (w Width) MapAtoms(e Expr, f func(Term) (Expr, bool)) (Expr, bool) {
+	var kept []Term
+	added, changed := Lit(e.Const), false
+	for i, t := range e.Terms {
+		to, ok := f(t)
+		switch {
+		case ok:
+			if !changed {
+				kept, changed = slices.Clip(e.Terms[:i]), true
+			}
+			added = w.AddScaled(added, to, t.Coef)
+		case changed:
+			kept = append(kept, t)
+		}
+	}
+	if !changed {
+		return e, false
+	}
+	return w.Add(added, Expr{Terms: kept}), true
+}

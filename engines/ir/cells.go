@@ -1,0 +1,99 @@
+package ir
+
+import "math/bits"
+
+// Window is how far on each side of the head a Cells tells cells apart.
+const Window = 128
+
+// Cells is a set of cells that errs on the side of containing a cell. All the
+// cells outside the window share one bit, so every operation takes constant
+// time and analyses stay linear however wide a program reaches.
+type Cells struct {
+	near [2 * Window / 64]uint64
+	far  bool
+}
+
+// AllCells returns the set of every cell.
+func AllCells() Cells {
+	const ones = ^uint64(0)
+	return Cells{[...]uint64{ones, ones, ones, ones}, true}
+}
+
+// Has reports whether v may be in the set. Temporaries count as far cells.
+func (c *Cells) Has(v Var) bool {
+	if i := uint32(v + Window); i < 2*Window {
+		return c.near[i/64]>>(i%64)&1 != 0
+	}
+	return c.far
+}
+
+// Add puts the cell v in the set, and ignores a temporary.
+func (c *Cells) Add(v Var) {
+	if i := uint32(v + Window); i < 2*Window {
+		c.near[i/64] |= 1 << (i % 64)
+	} else if !v.IsTemp() {
+		c.far = true
+	}
+}
+
+// Remove takes v out of the set, if the set can tell it apart.
+func (c *Cells) Remove(v Var) {
+	if i := uint32(v + Window); i < 2*Window {
+		c.near[i/64] &^= 1 << (i % 64)
+	}
+}
+
+// Merge adds every cell of d.
+func (c *Cells) Merge(d Cells) {
+	for i := range c.near {
+		c.near[i] |= d.near[i]
+	}
+	c.far = c.far || d.far
+}
+
+// Without returns c less those cells of d that it can tell apart.
+func (c Cells) Without(d Cells) Cells {
+	for i := range c.near {
+		c.near[i] &^= d.near[i]
+	}
+	return c
+}
+
+// Shift returns the set with each cell replaced by the one n to its right.
+func (c Cells) Shift(n int32) Cells {
+	if n == 0 {
+		return c
+	}
+	var fill uint64
+	if c.far {
+		fill = ^fill
+	}
+	word := func(i int32) uint64 {
+		if uint32(i) < uint32(len(c.near)) {
+			return c.near[i]
+		}
+		return fill
+	}
+	shifted := Cells{far: c.far}
+	words, offset, lost := n>>6, uint(n&63), 0
+	for i := range int32(len(c.near)) {
+		shifted.near[i] = word(i-words)<<offset | word(i-words-1)>>(64-offset)
+		lost += bits.OnesCount64(c.near[i]) - bits.OnesCount64(shifted.near[i])
+	}
+	shifted.far = c.far || lost > 0
+	return shifted
+}
+
+// Bounded reports whether the set holds no cell outside the window.
+func (c *Cells) Bounded() bool { return !c.far }
+
+// Near yields the set's cells inside the window, from left to right.
+func (c *Cells) Near(yield func(Var) bool) {
+	for i, word := range c.near {
+		for ; word != 0; word &= word - 1 {
+			if !yield(Var(i*64 + bits.TrailingZeros64(word) - Window)) {
+				return
+			}
+		}
+	}
+}

@@ -1,0 +1,159 @@
+package ir
+
+// Summary is what any run of a block may do, seen from outside.
+type Summary struct {
+	Size  int   // statements, nested ones included
+	Pure  bool  // it has no I/O, tape check or Hang
+	Flat  bool  // it has nothing but effects, I/O and tape checks
+	Fixed bool  // the head always moves by Net
+	Net   int32 // meaningful only if Fixed
+
+	// These count from the head at the start, and hold every cell unless Fixed.
+	Reads  Cells // cells whose first values may be read
+	Writes Cells // cells that may be assigned
+	Dirty  Cells // cells that may go from zero to another value
+
+	// NonZero, counted from the head at the end, is the cells that may then
+	// be other than zero.
+	NonZero Cells
+}
+
+// Balanced reports whether the head always ends where it began.
+func (s *Summary) Balanced() bool { return s.Fixed && s.Net == 0 }
+
+// Summary analyses b, once until it changes. The first call is not safe for
+// concurrent use; passes.Run makes it before it returns.
+func (b *Block) Summary() *Summary {
+	if b.summary == nil {
+		b.summary = summarise(b.Stmts)
+	}
+	return b.summary
+}
+
+type summariser struct {
+	Summary
+	assigned Cells // cells that surely no longer hold their first values
+	lag      int32 // how far the head has moved since NonZero was brought up to date
+}
+
+func summarise(stmts []Stmt) *Summary {
+	z := summariser{Summary: Summary{Size: len(stmts), Pure: true, Flat: true, Fixed: true, NonZero: AllCells()}}
+	for i := range stmts {
+		z.add(&stmts[i])
+	}
+	z.catchUp()
+	if !z.Fixed {
+		z.Reads, z.Writes, z.Dirty = AllCells(), AllCells(), AllCells()
+	}
+	summary := z.Summary
+	return &summary
+}
+
+func (z *summariser) add(s *Stmt) {
+	if s.Value != nil {
+		s.Value.EachVar(z.read)
+	}
+	switch s.Kind {
+	case Effect:
+		for _, a := range s.Assigns {
+			a.Src.EachVar(z.read)
+		}
+		for _, a := range s.Assigns {
+			z.write(a.Dst, a.Src.IsZero())
+		}
+		z.Net += s.Move
+		z.lag += s.Move
+	case Input:
+		z.read(0) // the end of input may keep the cell
+		z.write(0, false)
+		z.Pure = false
+	case Output, Check, Hang:
+		z.Pure = false
+	default:
+		z.addControl(s)
+	}
+}
+
+func (z *summariser) addControl(s *Stmt) {
+	z.Flat = false
+	z.catchUp()
+	z.NonZero = s.NonZeroAfter(z.NonZero)
+	if s.Kind == Scan {
+		z.Fixed = false
+		return
+	}
+	body := s.Body.Summary()
+	z.Size += body.Size
+	z.Pure = z.Pure && body.Pure
+	if s.Kind != Excursion && !body.Balanced() {
+		z.Fixed = false
+	}
+	if !z.Fixed {
+		return
+	}
+	if s.Kind == Loop {
+		z.read(0)
+	}
+	z.Reads.Merge(body.Reads.Shift(z.Net).Without(z.assigned))
+	z.Writes.Merge(body.Writes.Shift(z.Net))
+	z.Dirty.Merge(body.Dirty.Shift(z.Net))
+	if !z.NonZero.Has(0) {
+		z.Dirty.Remove(Var(z.Net))
+	}
+}
+
+// NonZeroAfter returns the cells that may be other than zero after a Loop, If,
+// Scan or Excursion, given those before it.
+func (s *Stmt) NonZeroAfter(cells Cells) Cells {
+	if s.Kind == Scan {
+		if cells = AllCells(); s.Value.IsZero() {
+			cells.Remove(0)
+		}
+		return cells
+	}
+	body := s.Body.Summary()
+	if s.Kind == Excursion {
+		cells.Merge(body.Dirty)
+		return cells
+	}
+	if s.Kind == Loop || s.Value.IsVar(0) {
+		cells.Remove(0) // so it is when the body is skipped
+	}
+	if body.Balanced() {
+		cells.Merge(body.Dirty)
+	} else {
+		cells.Merge(body.NonZero)
+	}
+	if s.Kind == Loop || s.Value.IsVar(0) && !body.NonZero.Has(0) {
+		cells.Remove(0)
+	}
+	return cells
+}
+
+func (z *summariser) read(v Var) {
+	if v = v.Shift(z.Net); !z.assigned.Has(v) {
+		z.Reads.Add(v)
+	}
+}
+
+func (z *summariser) write(v Var, zero bool) {
+	if z.lag <= -Window/2 || z.lag >= Window/2 {
+		z.catchUp()
+	}
+	cell := v.Shift(z.Net)
+	z.Writes.Add(cell)
+	if cell >= -Window && cell < Window {
+		z.assigned.Add(cell)
+	}
+	if zero {
+		z.Dirty.Remove(cell)
+		z.NonZero.Remove(v.Shift(z.lag))
+	} else {
+		z.Dirty.Add(cell)
+		z.NonZero.Add(v.Shift(z.lag))
+	}
+}
+
+func (z *summariser) catchUp() {
+	z.NonZero, z.lag = z.NonZero.Shift(-z.lag), 0
+}

@@ -1,0 +1,84 @@
+package passes
+
+import (
+	"github.com/bfbench/bfbench/engines/ir"
+)
+
+// hoistChecks makes a strict tape cheap. The tape is one stretch, so a cell
+// between two that have been checked needs no check. The checks that a balanced
+// loop makes before its first I/O or inner loop are the same on every trip, and
+// are made once ahead of it, which lets the other passes solve it.
+//
+//	Loop { - > Check + < Check }  =>  If ~#0 { > Check < }  Loop { - > + < }
+func hoistChecks(p *ir.Program) int {
+	if !p.Checked {
+		return 0
+	}
+	return dropChecks(p.Body, nothingChecked)
+}
+
+// checked is the cells from low to high, counted from the head.
+type checked struct{ low, high int32 }
+
+var nothingChecked = checked{1, 0}
+
+func (c *checked) move(n int32) { c.low, c.high = c.low-n, c.high-n }
+
+// add puts the head's cell in c, and reports whether it is new.
+func (c *checked) add() bool {
+	old := *c
+	if *c = (checked{min(c.low, 0), max(c.high, 0)}); old.low > old.high {
+		*c = checked{}
+	}
+	return *c != old
+}
+
+func dropChecks(b *ir.Block, safe checked) int {
+	edit, n := ir.NewEditor(b.Stmts), 0
+	for i := range b.Stmts {
+		switch s := &b.Stmts[i]; {
+		case s.Kind == ir.Effect:
+			safe.move(s.Move)
+		case s.Kind == ir.Check && !safe.add():
+			edit.Replace(i)
+			n++
+		case s.Kind == ir.Scan:
+			safe = nothingChecked
+		case s.Body != nil && !s.Body.Summary().Balanced():
+			safe = nothingChecked
+			n += dropChecks(s.Body, safe)
+		case s.Kind == ir.Loop:
+			first, inside := leadingChecks(s.Body, safe)
+			if n += dropChecks(s.Body, inside); first != nil {
+				edit.Replace(i, ir.NewIf(s.Pos, ir.Ref(0), first...), *s)
+			}
+		case s.Body != nil:
+			n += dropChecks(s.Body, safe)
+		}
+	}
+	if n > 0 {
+		b.Replace(edit.Done())
+	}
+	return n
+}
+
+// leadingChecks returns balanced statements that make the new checks with which
+// body begins, and what is safe after them.
+func leadingChecks(body *ir.Block, safe checked) ([]ir.Stmt, checked) {
+	var checks []ir.Stmt
+	var head, reached int32
+	for _, s := range body.Stmts {
+		if s.Kind != ir.Effect && s.Kind != ir.Check {
+			break
+		}
+		head += s.Move
+		if safe.move(s.Move); s.Kind == ir.Check && safe.add() {
+			checks = append(checks, ir.NewEffect(s.Pos, head-reached), s)
+			reached = head
+		}
+	}
+	if safe.move(-head); checks != nil {
+		checks = append(checks, ir.NewEffect(checks[0].Pos, -reached))
+	}
+	return checks, safe
+}

@@ -1,0 +1,93 @@
+package passes
+
+import (
+	"slices"
+
+	"github.com/bfbench/bfbench/engines/ir"
+)
+
+// Bounds on the search for paths. Leaving a path out is always safe.
+const (
+	maxPaths    = 24
+	maxPathBody = 64 // statements
+)
+
+// test is a condition on the values that cells had at the start of a path.
+type test struct {
+	value ir.Expr
+	zero  bool // value must be zero, rather than not zero
+}
+
+// path is one way through a block that does no I/O and takes at most one trip
+// of any loop: the tests that lead along it, and its effect.
+type path struct {
+	state
+	tests []test
+}
+
+// require returns p on the condition t, unless that is impossible.
+func (p path) require(t test) (path, bool) {
+	if t.value.IsLit() {
+		return p, t.value.IsZero() == t.zero
+	}
+	t.value = p.w.Monic(t.value)
+	for _, earlier := range p.tests {
+		if earlier.value.Equal(t.value) {
+			return p, earlier.zero == t.zero
+		}
+	}
+	p.tests = append(slices.Clip(p.tests), t)
+	return p, manageable(t.value)
+}
+
+// where returns copies of the paths on which value, read at their ends, can be as zero says.
+func where(paths []path, value ir.Expr, zero bool) []path {
+	var kept []path
+	for _, p := range paths {
+		if p, ok := p.require(test{p.read(value), zero}); ok {
+			p.state = p.clone()
+			kept = append(kept, p)
+		}
+	}
+	return kept
+}
+
+// follow extends paths, which it takes over, through stmts.
+func follow(w ir.Width, paths []path, stmts []ir.Stmt) []path {
+	for i := 0; i < len(stmts) && len(paths) > 0; i++ {
+		switch s := &stmts[i]; s.Kind {
+		case ir.Effect:
+			kept := paths[:0]
+			for _, p := range paths {
+				if p.apply(s) {
+					kept = append(kept, p)
+				}
+			}
+			paths = kept
+		case ir.If:
+			paths = append(follow(w, where(paths, *s.Value, false), s.Body.Stmts), where(paths, *s.Value, true)...)
+		case ir.Loop:
+			paths = followLoop(w, paths, ir.Ref(0), s.Body.Stmts)
+		case ir.Scan:
+			paths = followLoop(w, paths, w.Sub(ir.Ref(0), *s.Value), []ir.Stmt{ir.NewEffect(s.Pos, s.Move)})
+		default:
+			return nil
+		}
+		paths = paths[:min(len(paths), maxPaths)]
+	}
+	return paths
+}
+
+func followLoop(w ir.Width, paths []path, cond ir.Expr, body []ir.Stmt) []path {
+	once := follow(w, where(paths, cond, false), body)
+	return where(append(once, paths...), cond, true)
+}
+
+// balancedPaths returns ways through body that bring the head back.
+func balancedPaths(w ir.Width, body *ir.Block) []path {
+	paths := follow(w, []path{{state: state{w: w}}}, body.Stmts)
+	for i := range paths {
+		paths[i].dropTemps()
+	}
+	return slices.DeleteFunc(paths, func(p path) bool { return p.head != 0 })
+}

@@ -1,0 +1,70 @@
+package engines
+
+import (
+	"errors"
+	"fmt"
+	"sync"
+
+	"github.com/bfbench/bfbench/engines/ir"
+	"github.com/bfbench/bfbench/engines/passes"
+)
+
+// Config says how a source is to be understood and optimised.
+type Config struct {
+	Dialect  Dialect
+	Passes   []passes.Pass // in the order to run; see passes.Default and passes.Select
+	Verify   bool          // check the IR after every pass
+	UsedTape bool          // runs may begin with a tape that is not blank
+}
+
+// Program is a well-formed source and its configuration. Engines that compile
+// the same Program share the work of optimising it, so whoever times a compiler
+// starts from Parse.
+type Program struct {
+	Name   string // for messages
+	Source []byte
+	Config
+
+	optimise sync.Once
+	ir       *ir.Program
+	rewrites []int
+	err      error
+}
+
+// Parse checks source and config. An error names the place as name:line:column.
+func Parse(name string, source []byte, config Config) (*Program, error) {
+	if err := config.Dialect.Validate(); err != nil {
+		return nil, err
+	}
+	var syntax *ir.SyntaxError
+	if err := ir.CheckSyntax(source); errors.As(err, &syntax) {
+		return nil, fmt.Errorf("%s:%w", name, err)
+	} else if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return &Program{Name: name, Source: source, Config: config}, nil
+}
+
+// Options returns how the IR's parser is to read the source.
+func (p *Program) Options() ir.Options {
+	return ir.Options{Width: ir.Width(p.Dialect.Bits()), Checked: p.Dialect.Tape > 0, Used: p.UsedTape}
+}
+
+// IR returns the program after its passes, to be read only. An error is a fault
+// in a pass, as a *passes.Error.
+func (p *Program) IR() (*ir.Program, error) {
+	p.optimise.Do(func() {
+		options := p.Options()
+		options.Runs = passes.CollapsesRuns(p.Passes)
+		if p.ir, p.err = ir.Parse(p.Source, options); p.err == nil {
+			p.rewrites, p.err = passes.Run(p.ir, p.Passes, p.Verify)
+		}
+	})
+	return p.ir, p.err
+}
+
+// Rewrites returns how many rewrites each of p.Passes made.
+func (p *Program) Rewrites() ([]int, error) {
+	_, err := p.IR()
+	return p.rewrites, err
+}

@@ -1,0 +1,76 @@
+package engines
+
+// Span is the part of a tape that an interpreter has in memory. It grows both
+// ways, by doubling, until the cells asked for span more than a limit.
+type Span[C Cell] struct {
+	Cells []C
+	First int // the number of Cells[0]
+
+	low, high int // the cells that may be used, from low up to but without high
+	margin    int
+	limit     int
+}
+
+// NewSpan returns the cells of start (nil is blank) and its head. Beyond every
+// cell that may be used lie margin more.
+func NewSpan[C Cell](d Dialect, start *Tape, margin int) (*Span[C], int) {
+	if start == nil {
+		start = &Tape{}
+	}
+	s := &Span[C]{low: start.Head, high: start.Head + 1, margin: margin}
+	if len(start.Cells) > 0 {
+		s.low, s.high = min(s.low, start.First), max(s.high, start.First+len(start.Cells))
+	}
+	s.limit = int(d.TapeBytes())/(d.Bits()/8) + 4*margin + 4*spanStep
+	s.allocate()
+	for i, c := range start.Cells {
+		s.Cells[start.First+i-s.First] = C(c)
+	}
+	return s, start.Head
+}
+
+// spanStep is how many cells at a time a Span makes usable.
+const spanStep = 128
+
+// Bounds returns the numbers of the first usable cell and of the one after the last.
+func (s *Span[C]) Bounds() (low, high int) { return s.low, s.high }
+
+// Reach makes cell n usable, unless that would pass the limit. It may move Cells.
+func (s *Span[C]) Reach(n int) bool {
+	low, high := s.low, s.high
+	if n < low {
+		low = n - spanStep
+	} else if n >= high {
+		high = n + spanStep
+	}
+	if high-low > s.limit {
+		return false
+	}
+	s.low, s.high = low, high
+	if low-s.margin < s.First || high+s.margin > s.First+len(s.Cells) {
+		s.allocate()
+	}
+	return true
+}
+
+func (s *Span[C]) allocate() {
+	used := s.high - s.low
+	room := max(0, min(used+spanStep, s.limit-used)) + s.margin
+	first, end := s.low-room, s.high+room
+	if old := s.Cells; old != nil { // grow only at the end that is full
+		if s.low-s.margin >= s.First {
+			first = s.First
+		}
+		if s.high+s.margin <= s.First+len(old) {
+			end = s.First + len(old)
+		}
+	}
+	cells := make([]C, end-first)
+	if s.Cells != nil {
+		copy(cells[s.First-first:], s.Cells)
+	}
+	s.Cells, s.First = cells, first
+}
+
+// Tape copies the span.
+func (s *Span[C]) Tape(head int) *Tape { return NewTape(s.Cells, s.First, head) }
