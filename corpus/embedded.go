@@ -8,7 +8,9 @@ import (
 	"github.com/bfbench/bfbench/engines"
 )
 
-//go:embed edge
+//go:generate go run ./internal/generate work
+
+//go:embed edge work
 var embedded embed.FS
 
 // Embedded returns the built-in cases, under the names that Load gives them
