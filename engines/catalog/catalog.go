@@ -1,0 +1,113 @@
+// Package catalog turns the values of --engine into engines.
+package catalog
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/bfbench/bfbench/engines"
+	"github.com/bfbench/bfbench/engines/external"
+	"github.com/bfbench/bfbench/engines/naive"
+)
+
+// hasNative says whether this platform can run the code of jit and aot.
+const hasNative = runtime.GOOS == "linux" && runtime.GOARCH == "amd64"
+
+type entry struct {
+	engine    engines.Engine
+	available bool
+}
+
+func builtIn() []entry {
+	return []entry{
+		{naive.Engine{}, true},
+	}
+}
+
+// Default returns the built-in engines that this platform has.
+func Default() []engines.Engine {
+	var list []engines.Engine
+	for _, e := range builtIn() {
+		if e.available {
+			list = append(list, e.engine)
+		}
+	}
+	return list
+}
+
+// Unavailable returns the names of the built-in engines that this platform lacks.
+func Unavailable() []string {
+	var names []string
+	for _, e := range builtIn() {
+		if !e.available {
+			names = append(names, e.engine.Name())
+		}
+	}
+	return names
+}
+
+// Fastest returns the engine that runs a program soonest on this platform.
+func Fastest() engines.Engine {
+	return naive.Engine{}
+}
+
+// Lookup returns the engine for one value: a built-in name or NAME=COMMAND. The
+// error for an engine that this platform lacks wraps engines.ErrUnavailable.
+func Lookup(spec string) (engines.Engine, error) {
+	if strings.Contains(spec, "=") {
+		e, err := external.Parse(spec)
+		if err != nil {
+			return nil, err
+		}
+		return e, nil
+	}
+	var names []string
+	for _, e := range builtIn() {
+		name := e.engine.Name()
+		if !strings.EqualFold(name, strings.TrimSpace(spec)) {
+			names = append(names, name)
+		} else if e.available {
+			return e.engine, nil
+		} else {
+			return nil, fmt.Errorf("engine %s is %w", name, engines.ErrUnavailable)
+		}
+	}
+	return nil, fmt.Errorf("unknown engine %q; choose %s, or NAME=COMMAND such as 'mine=./mybf {src}'", spec, strings.Join(names, ", "))
+}
+
+// Select returns the engines for specs, or Default if there are none. It tries
+// each external one on a trivial program in dialect d.
+func Select(ctx context.Context, specs []string, d engines.Dialect) ([]engines.Engine, error) {
+	if len(specs) == 0 {
+		return Default(), nil
+	}
+	var list []engines.Engine
+	for _, spec := range specs {
+		e, err := Lookup(spec)
+		if err != nil {
+			return nil, err
+		}
+		if slices.ContainsFunc(list, func(other engines.Engine) bool { return other.Name() == e.Name() }) {
+			return nil, errors.New("two engines are named " + e.Name())
+		}
+		if command, ok := e.(*external.Engine); ok {
+			if err := command.Preflight(ctx, d); err != nil {
+				return nil, err
+			}
+		}
+		list = append(list, e)
+	}
+	return list, nil
+}
+
+// Spec returns the value of --engine that selects e.
+func Spec(e engines.Engine) string {
+	if command, ok := e.(*external.Engine); ok {
+		return command.Spec()
+	}
+	return e.Name()
+}

@@ -1,0 +1,116 @@
+// Package oracle decides what is right. It observes runs, compares them with
+// the reference (the naive engine with no passes), names the pass to blame for
+// a difference, and probes the dialect of an unknown implementation.
+package oracle
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"runtime/debug"
+
+	"github.com/bfbench/bfbench/engines"
+	"github.com/bfbench/bfbench/engines/external"
+	"github.com/bfbench/bfbench/engines/naive"
+)
+
+// DefaultMaxOutput is the most output, in bytes, that an observation keeps.
+const DefaultMaxOutput = 256 << 20
+
+// Observation is all that can be seen of one run.
+type Observation struct {
+	engines.Result
+	Output  []byte
+	Capped  bool // the run was stopped, as TimedOut, because Output was full
+	Foreign bool // it was somebody else's process, whose errors have no agreed form
+	// Given marks an expected output that came from a file and not from a run,
+	// so that only Output counts.
+	Given bool
+}
+
+// Expect returns the observation to compare with when only the output is known.
+func Expect(output []byte) Observation { return Observation{Output: output, Given: true} }
+
+// Options says what to observe a run on.
+type Options struct {
+	Input     []byte
+	MaxOutput int  // bytes; 0 means DefaultMaxOutput
+	NoTape    bool // leave out the final tape
+}
+
+// Observe compiles p with e and runs it once. A failure to compile, or a panic,
+// is the engine's fault and gives the outcome Crashed. The error is for faults
+// of the surroundings, such as an engine that this platform lacks.
+func Observe(ctx context.Context, e engines.Engine, p *engines.Program, o Options) (seen Observation, err error) {
+	defer catchPanic(&seen)
+	command, foreign := e.(*external.Engine)
+	var exe engines.Executable
+	if foreign {
+		exe, err = command.CompileContext(ctx, p)
+	} else {
+		exe, err = e.Compile(p)
+	}
+	if failure, ok := errors.AsType[*external.CompileError](err); ok {
+		failure.Result.Detail = "while compiling: " + cmp.Or(failure.Result.Detail, "timeout")
+		return Observation{Result: failure.Result, Foreign: true}, nil
+	}
+	if err != nil && (foreign || errors.Is(err, engines.ErrUnavailable)) {
+		return seen, err
+	}
+	if err != nil {
+		return crash("while compiling: " + err.Error()), nil
+	}
+	defer func() { err = errors.Join(err, exe.Close()) }()
+	seen, err = ObserveRun(ctx, exe, o)
+	seen.Foreign = foreign
+	return seen, err
+}
+
+// ObserveRun runs a program that is already compiled. The caller sets Foreign.
+func ObserveRun(ctx context.Context, exe engines.Executable, o Options) (seen Observation, err error) {
+	defer catchPanic(&seen)
+	out := capture{room: cmp.Or(o.MaxOutput, DefaultMaxOutput)}
+	seen.Result, err = exe.Run(ctx, engines.Job{In: bytes.NewReader(o.Input), Out: &out, KeepTape: !o.NoTape})
+	if seen.Output, seen.Capped = out.data, out.full; out.full {
+		seen.Outcome, err = engines.TimedOut, nil
+	}
+	return seen, err
+}
+
+// Reference observes the naive engine on p's source with no passes. Unless
+// maxSteps is 0, it stops after that many commands, as TimedOut.
+func Reference(ctx context.Context, p *engines.Program, o Options, maxSteps int64) (Observation, error) {
+	plain := &engines.Program{Name: p.Name, Source: p.Source, Config: engines.Config{Dialect: p.Dialect}}
+	return Observe(ctx, naive.Engine{MaxSteps: maxSteps}, plain, o)
+}
+
+func crash(detail string) Observation {
+	return Observation{Result: engines.Result{Outcome: engines.Crashed, Detail: detail, Consumed: -1}}
+}
+
+func catchPanic(seen *Observation) {
+	if r := recover(); r != nil {
+		*seen = crash(fmt.Sprintf("panic: %v\n%s", r, debug.Stack()))
+	}
+}
+
+var errFull = errors.New("the output passed its cap")
+
+// capture keeps output until it has no more room.
+type capture struct {
+	data []byte
+	room int
+	full bool
+}
+
+func (c *capture) Write(data []byte) (int, error) {
+	n := min(len(data), c.room)
+	c.data, c.room = append(c.data, data[:n]...), c.room-n
+	if n < len(data) {
+		c.full = true
+		return n, errFull
+	}
+	return n, nil
+}
