@@ -34,12 +34,17 @@ func (disk) open(path string) (fs.File, error)          { return os.Open(path) }
 func (disk) stat(path string) (fs.FileInfo, error)      { return os.Stat(path) }
 func (disk) readDir(path string) ([]fs.DirEntry, error) { return os.ReadDir(path) }
 
+// resolve avoids filepath.Abs, which misreads ".." in a working folder that was entered through a link.
 func (disk) resolve(path string) (string, error) {
-	path, err := filepath.Abs(path)
-	if err != nil {
-		return "", err
+	path, err := filepath.EvalSymlinks(path)
+	if err != nil || filepath.IsAbs(path) {
+		return path, err
 	}
-	return filepath.EvalSymlinks(path)
+	here, err := os.Getwd()
+	if err == nil {
+		here, err = filepath.EvalSymlinks(here)
+	}
+	return filepath.Join(here, path), err
 }
 
 // readFile reads a file or pipe of at most limit bytes.

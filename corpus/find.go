@@ -3,6 +3,7 @@ package corpus
 import (
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -42,13 +43,22 @@ func find(files fileSystem, paths []string) ([]program, error) {
 
 func (f *finder) addRoot(path string) error {
 	info, err := f.files.stat(path)
-	switch {
-	case err != nil:
+	if err != nil {
 		return fileError(path, err)
+	}
+	// Joining paths drops "x/..", which is wrong if x is a link.
+	if clean, err := f.files.stat(filepath.Clean(path)); err != nil || filepath.Clean(path) != path && !os.SameFile(info, clean) {
+		if path, err = filepath.EvalSymlinks(path); err != nil {
+			return err
+		}
+	}
+	switch {
 	case info.Mode().IsRegular():
 		return f.add(path, 1)
-	case !info.IsDir(): // a pipe, which has no companions
-		f.programs = append(f.programs, program{path: path, depth: 1})
+	case !info.IsDir(): // a pipe, which has no companions and can be read only once
+		if pipe := (program{path: path, depth: 1}); !slices.Contains(f.programs, pipe) {
+			f.programs = append(f.programs, pipe)
+		}
 		return nil
 	}
 	found, err := f.walk(path, 1)
@@ -173,7 +183,8 @@ func (p *program) findCompanions(dir *folder, parent, name string) bool {
 // companion returns the file NAME.b.ext or else NAME.ext, or "". Letter case
 // counts only between programs whose names differ in nothing else.
 func (dir *folder) companion(program, ext string) string {
-	twins := slices.Concat(dir.spellings[strings.ToLower(stem(program))+".b"], dir.spellings[strings.ToLower(stem(program))+".bf"])
+	lower := strings.ToLower(stem(program))
+	twins := slices.Concat(dir.spellings[lower+".b"], dir.spellings[lower+".bf"])
 	hasTwin := slices.ContainsFunc(twins, func(other string) bool { return stem(other) != stem(program) })
 	for _, want := range []string{program + ext, stem(program) + ext} {
 		files := dir.spellings[strings.ToLower(want)]

@@ -40,7 +40,7 @@ func uniqueNames(programs []program) []string {
 					depths[i]++
 				case !keepExt[i]:
 					keepExt[i] = true
-				case n > 0: // the same pipe given twice, or the same path on two volumes
+				case n > 0: // the same path on two volumes
 					paths[i][len(paths[i])-1] += "-" + strconv.Itoa(n+1)
 				default:
 					continue

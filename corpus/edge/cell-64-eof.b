@@ -1,0 +1,2 @@
+The byte 255 is not the end of input unless cells are bytes; minus one fills the whole cell
+,+>+<[>.-]>[-.>]<<,+>+<[>.-]>[-.>]<<

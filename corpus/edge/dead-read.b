@@ -1,0 +1,2 @@
+A read whose value is never used still consumes a byte
+,[-],[-]+,>,[-]<.,.

@@ -1,0 +1,2 @@
+Copies input until a read leaves the cleared cell alone
+,[.[-],]

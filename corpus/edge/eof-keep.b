@@ -1,0 +1,2 @@
+Reads at the end of input into known and unknown cells
+,.,.>+++,.>,.+,.>+++++,,.

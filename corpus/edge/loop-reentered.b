@@ -1,0 +1,2 @@
+A loop that follows a loop is dead only if its cell is the same
+,>,<[-]>[.-][.]<+[.-]

@@ -1,0 +1,2 @@
+A clear inside a loop happens only if the loop is entered
+,>+++<[->[-]+<]>.>,>+++<[->[-]+<]>.

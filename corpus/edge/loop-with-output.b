@@ -1,0 +1,2 @@
+A counting loop that prints is not a multiplication
+,[->++.<]

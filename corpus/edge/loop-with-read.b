@@ -1,0 +1,2 @@
+A read inside a loop replaces its counter
++[->+<,]>.

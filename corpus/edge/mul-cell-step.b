@@ -1,0 +1,2 @@
+A counter that steps by the value of another cell
+,>,<[>[-<->>+<]>[-<+>]>+<<<]>>>.

@@ -1,0 +1,2 @@
+A loop that doubles a cell is not a multiplication
+,>+<[->[->++<]>[-<+>]<<]>.

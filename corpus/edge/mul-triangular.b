@@ -1,0 +1,2 @@
+The amount added changes on every trip
+,[[->+>+<<]>[-<+>]<-]>>.

@@ -1,0 +1,2 @@
+Scans of every length from 1 to 140
+>,[[<]>[>]<.>,]

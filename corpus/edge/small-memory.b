@@ -1,0 +1,2 @@
+Stays well inside a small memory limit
+,[-[->+<]+>]<[<]>.

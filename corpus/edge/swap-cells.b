@@ -1,0 +1,2 @@
+Three moves through a spare cell exchange two values
+,>,<[->>+<<]>[-<+>]>[-<+>]<<.>.>.

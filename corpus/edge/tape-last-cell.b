@@ -1,0 +1,2 @@
+Uses both end cells of a strict tape
+,>>>>>>>>>,.[-<<<<<<<<<+>>>>>>>>>]<<<<<<<<<.

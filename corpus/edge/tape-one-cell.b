@@ -1,0 +1,2 @@
+A strict tape of one cell
+,+.[-]+.

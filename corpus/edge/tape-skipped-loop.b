@@ -1,0 +1,2 @@
+Skipped loops whose bodies reach off a strict tape
+,[-<+>][>>>>>+<<<<<-][<][>>>>>>>>]+.

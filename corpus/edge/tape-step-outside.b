@@ -1,0 +1,2 @@
+Moving off a strict tape is no error; nor is halting there
+,<<<>>>.>>>>>>>>><<<<<<+.>>

@@ -1,0 +1,2 @@
+The head ends in a place that depends on the input
++>++>+++>>,[<]<.>>>>>>+>++>+++>>,[<]<.

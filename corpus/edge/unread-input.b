@@ -1,0 +1,2 @@
+Halts with input left over
+,.,,.
