@@ -43,6 +43,7 @@ func newRoot() *cobra.Command {
 	g := newGlobals(root)
 	root.AddCommand(
 		newExec(g),
+		newRun(g),
 
 		newPrintInstructions(g),
 	)

@@ -1,0 +1,134 @@
+package bench
+
+import (
+	"bytes"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"golang.org/x/perf/benchfmt"
+)
+
+// Names that readers of the benchmark file rely on.
+const (
+	FileName    = "bench.txt"
+	TimingKey   = "timing"    // the configuration key that tells in-process times from whole processes
+	UnitWrong   = "wrong"     // marks a wrong result, or a cover that is not optimal
+	UnitTimeout = "timeout-s" // marks a timeout, with the limit
+)
+
+const (
+	unitCode       = "code-bytes"
+	unitOperations = "operations"
+	unitCover      = "cover-cost"
+	unitPeak       = "peak-bytes"
+)
+
+// BenchFile returns r in the Go benchmark format.
+func (r Results) BenchFile() []byte {
+	f := new(benchFile)
+	f.writer = benchfmt.NewWriter(f)
+	for _, unit := range []string{unitCode, unitOperations, unitCover, UnitWrong, UnitTimeout} {
+		fmt.Fprintf(f, "Unit %s assume=exact better=lower\n", unit)
+	}
+	fmt.Fprintf(f, "Unit %s better=lower\n", unitPeak)
+	if r.Run != nil {
+		f.run(r.Run)
+	}
+	if r.Passes != nil {
+		f.passes(r.Passes)
+	}
+	return f.Bytes()
+}
+
+type benchFile struct {
+	bytes.Buffer
+	writer *benchfmt.Writer
+	setup  Setup
+}
+
+// begin starts a section. What differs between two builds goes in a comment,
+// since benchstat would not compare results whose configurations differ.
+func (f *benchFile) begin(s Setup) {
+	f.setup = s
+	fmt.Fprintf(f, "# bfbench %s, %s, -O %s\n", s.Commit, s.Go, s.Optimizations)
+}
+
+func (f *benchFile) run(r *Run) {
+	f.begin(r.Setup)
+	for _, p := range r.Programs {
+		for _, m := range p.Measurements {
+			f.measurement(Label("prog", p.Name)+Label("engine", m.Engine), m)
+		}
+		for _, c := range p.Covers {
+			name := "Cover" + Label("prog", p.Name) + Label("grammar", c.Grammar)
+			f.figure(name, float64(c.Selected), unitCover)
+			f.figure(name, float64(c.Suboptimal), UnitWrong)
+		}
+	}
+}
+
+func (f *benchFile) measurement(labels string, m Measurement) {
+	f.timing("Compile"+labels, m.Compile)
+	f.timing("Run"+labels, m.Run)
+	for _, peak := range m.PeakBytes {
+		f.line("Run"+labels, true, 1, peak, unitPeak)
+	}
+	f.figure("Compile"+labels, float64(m.CodeBytes), unitCode)
+	f.figure("Run"+labels, float64(m.Operations), unitOperations)
+	switch m.Status {
+	case Wrong, Stopped:
+		f.figure("Run"+labels, 1, UnitWrong)
+	case Timeout:
+		f.figure("Run"+labels, f.setup.TimeoutSeconds, UnitTimeout)
+	}
+}
+
+func (f *benchFile) timing(name string, t Timing) {
+	for _, seconds := range t.Seconds {
+		f.line(name, t.Process, t.Batch, math.Round(seconds*1e10)/10, "ns/op")
+	}
+}
+
+// figure writes a value that is the same in every run, unless it is zero.
+func (f *benchFile) figure(name string, value float64, unit string) {
+	if value != 0 {
+		f.line(name, false, 1, value, unit)
+	}
+}
+
+func (f *benchFile) line(name string, process bool, iterations int, value float64, unit string) {
+	timing := "in-process"
+	if process {
+		timing = "process"
+	}
+	result := benchfmt.Result{Name: benchfmt.Name(name), Iters: iterations, Values: []benchfmt.Value{{Value: value, Unit: unit}}}
+	s := f.setup
+	for _, pair := range [][2]string{{"goos", s.OS}, {"goarch", s.Arch}, {"cpu", s.CPU}, {"cores", strconv.Itoa(s.Cores)}, {TimingKey, timing}} {
+		result.Config = append(result.Config, benchfmt.Config{Key: pair[0], Value: []byte(pair[1]), File: true})
+	}
+	_ = f.writer.Write(&result) // writing to memory cannot fail
+}
+
+// Label returns "/key=value" for a benchmark's name. A slash in value becomes a
+// dot, and whatever else the format would misread is escaped as in a URL, so
+// that different values keep different names.
+func Label(key, value string) string {
+	label := "/" + key + "="
+	procs := len(strings.TrimRight(value, "0123456789")) - 1 // a final -N would be read as GOMAXPROCS
+	for i, r := range value {
+		switch {
+		case r == '/':
+			label += "."
+		case r == '.' || r == '%' || r == ' ' || !unicode.IsPrint(r) || r == '-' && i == procs && i+1 < len(value) && key != "prog":
+			for _, b := range []byte(string(r)) {
+				label += fmt.Sprintf("%%%02X", b)
+			}
+		default:
+			label += string(r)
+		}
+	}
+	return label
+}

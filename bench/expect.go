@@ -1,0 +1,107 @@
+package bench
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/bfbench/bfbench/corpus"
+	"github.com/bfbench/bfbench/engines"
+	"github.com/bfbench/bfbench/oracle"
+)
+
+const (
+	// referenceSteps bounds the reference on a case that has an expected output,
+	// where it only adds the outcome, the input consumed and the tape.
+	referenceSteps = 1 << 21
+	// outputSlack is how far past the expected output a run may print, so that a
+	// mismatch can show what came next.
+	outputSlack = 64 << 10
+)
+
+// expectation is what is known about the right way to run a case.
+type expectation struct {
+	program *engines.Program
+	want    oracle.Observation
+	// Where the reference did not finish, the first engine that did stands in for it.
+	witness     *oracle.Observation
+	witnessName string
+}
+
+func expect(ctx context.Context, c *corpus.Case, plan Plan) (*expectation, error) {
+	p, err := engines.Parse(c.Path, c.Source, engines.Config{Dialect: c.Dialect})
+	if err != nil {
+		return nil, err
+	}
+	var steps int64
+	if c.HasOutput {
+		steps = referenceSteps
+	}
+	ctx, cancel := plan.limit(ctx)
+	defer cancel()
+	want, err := oracle.Reference(ctx, p, oracle.Options{Input: c.Input}, steps)
+	if c.HasOutput && (!finished(want) || !bytes.Equal(want.Output, c.Output)) {
+		want = oracle.Expect(c.Output)
+	}
+	return &expectation{program: p, want: want}, err
+}
+
+func finished(o oracle.Observation) bool {
+	return o.Outcome != engines.TimedOut && o.Outcome != engines.OutOfMemory
+}
+
+// maxOutput returns how much a run may print before it is surely wrong, or 0.
+func (e *expectation) maxOutput() int {
+	if !finished(e.want) {
+		return 0
+	}
+	return len(e.want.Output) + outputSlack
+}
+
+// judge returns the status of the named engine's run, and what is amiss.
+func (e *expectation) judge(engine string, got oracle.Observation) (Status, string) {
+	verdict := oracle.Compare(e.program, e.want, got)
+	switch {
+	case verdict.Mismatch():
+		return Wrong, verdict.String()
+	case got.Outcome == engines.TimedOut:
+		return Timeout, got.Detail
+	case got.Outcome == engines.OutOfMemory:
+		return Stopped, got.Outcome.Explain(e.program.Dialect)
+	case e.witness != nil:
+		if second := oracle.Compare(e.program, *e.witness, got); second.Mismatch() {
+			return Wrong, "disagrees with " + e.witnessName + ": " + second.String()
+		}
+	case (e.want.Given || !finished(e.want)) && got.Outcome != engines.Crashed:
+		e.witness, e.witnessName = &got, engine
+	}
+	if verdict.Kind == oracle.Inconclusive {
+		return Unchecked, verdict.Detail
+	}
+	return OK, ""
+}
+
+// matcher checks output as it is written, without allocating, so that it adds
+// next to nothing to a timed run.
+type matcher struct {
+	want    []byte
+	matched int
+	stray   []byte // the first write that did not match
+}
+
+var errStray = errors.New("unexpected output")
+
+func (m *matcher) Write(data []byte) (int, error) {
+	if m.stray == nil && bytes.HasPrefix(m.want[m.matched:], data) {
+		m.matched += len(data)
+		return len(data), nil
+	}
+	if m.stray == nil {
+		m.stray = bytes.Clone(data)
+	}
+	return 0, errStray
+}
+
+func (m *matcher) complete() bool { return m.stray == nil && m.matched == len(m.want) }
+func (m *matcher) output() []byte { return slices.Concat(m.want[:m.matched], m.stray) }

@@ -1,0 +1,229 @@
+package bench
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"time"
+
+	"github.com/bfbench/bfbench/corpus"
+	"github.com/bfbench/bfbench/engines"
+	"github.com/bfbench/bfbench/engines/external"
+	"github.com/bfbench/bfbench/engines/passes"
+	"github.com/bfbench/bfbench/oracle"
+)
+
+const (
+	// A first run this long is kept as a sample: being cold hardly shows in it.
+	longRun = 250 * time.Millisecond
+	// A first run shorter than this is followed by warm-ups, which size the batches.
+	shortRun = 20 * time.Millisecond
+	warmUps  = 2
+)
+
+// trial is one case on one engine with one list of passes.
+type trial struct {
+	*Measurement
+	plan   Plan
+	c      *corpus.Case
+	passes []passes.Pass
+	engine engines.Engine
+
+	checked oracle.Observation // the first run, which every timed run must repeat
+	spent   time.Duration
+}
+
+// lap is one compilation and one run, each the mean of a batch.
+type lap struct {
+	compile, run time.Duration
+	peak         int64
+	cost         time.Duration // of the whole batches
+}
+
+func (t *trial) String() string { return t.c.Name + " on " + t.Engine }
+
+// check runs the case once, judges all that can be seen of the run, and sets
+// the status. Its error is for faults of the surroundings.
+func (t *trial) check(ctx context.Context, want *expectation) (first lap, err error) {
+	t.Status = NotRun
+	limited, cancel := t.plan.limit(ctx)
+	defer cancel()
+	start := time.Now()
+	exe, err := t.compile(limited)
+	if err != nil {
+		return first, t.failCompile(ctx, err)
+	}
+	first.compile = time.Since(start)
+	t.checked, err = oracle.ObserveRun(limited, exe, oracle.Options{Input: t.c.Input, MaxOutput: want.maxOutput()})
+	first.cost = time.Since(start)
+	first.run, first.peak = first.cost-first.compile, t.checked.PeakMemory
+	size := exe.Size()
+	if err = errors.Join(err, exe.Close()); err != nil || ctx.Err() != nil {
+		return first, err
+	}
+	_, t.checked.Foreign = t.engine.(*external.Engine)
+	if t.Status, t.Detail = want.judge(t.Engine, t.checked); t.Status.Ran() {
+		t.CodeBytes, t.Operations = max(t.CodeBytes, size), max(t.Operations, t.checked.Steps)
+	}
+	t.checked.Tape = nil
+	if bytes.Equal(t.checked.Output, want.want.Output) {
+		t.checked.Output = want.want.Output // one copy for all engines
+	}
+	return first, nil
+}
+
+// prepare gets ready to take samples, after a check that took first.
+func (t *trial) prepare(ctx context.Context, first lap) error {
+	if !t.Status.Ran() || t.plan.Count == 0 {
+		return nil
+	}
+	command, foreign := t.engine.(*external.Engine)
+	t.Run = Timing{Process: foreign || runsAsProcess(t.engine), Batch: 1}
+	if !foreign || command.IsCompiler() {
+		t.Compile = Timing{Process: foreign, Batch: 1}
+	}
+	if first.cost >= longRun {
+		t.record(first)
+	}
+	for i := 0; i < warmUps && first.cost < shortRun; i++ {
+		warm, ok, err := t.lap(ctx)
+		if !ok {
+			return err
+		}
+		if t.Run.Batch = batchFor(warm.run); t.Compile.Batch > 0 {
+			t.Compile.Batch = batchFor(warm.compile)
+		}
+	}
+	return nil
+}
+
+// runsAsProcess reports whether a built-in engine's Run starts a process.
+func runsAsProcess(e engines.Engine) bool { return e.Name() == "aot" }
+
+func (t *trial) sample(ctx context.Context) error {
+	if !t.Status.Ran() || t.Run.Batch == 0 || !t.plan.wants(len(t.Run.Seconds), t.spent) {
+		return nil
+	}
+	l, ok, err := t.lap(ctx)
+	if ok {
+		t.record(l)
+	}
+	return err
+}
+
+func (t *trial) record(l lap) {
+	t.spent += l.cost
+	t.Run.Seconds = append(t.Run.Seconds, l.run.Seconds())
+	if t.Compile.Batch > 0 {
+		t.Compile.Seconds = append(t.Compile.Seconds, l.compile.Seconds())
+	}
+	if l.peak > 0 {
+		t.PeakBytes = append(t.PeakBytes, float64(l.peak))
+	}
+}
+
+// lap compiles afresh and runs, so that work which an engine puts off until its
+// first run is counted in every sample.
+func (t *trial) lap(ctx context.Context) (l lap, ok bool, err error) {
+	runtime.GC() // or this lap would pay for the garbage of the last
+	limited, cancel := t.plan.limit(ctx)
+	defer cancel()
+	exes := make([]engines.Executable, 0, max(t.Compile.Batch, 1))
+	defer func() {
+		for _, exe := range exes {
+			err = errors.Join(err, exe.Close())
+		}
+	}()
+	start := time.Now()
+	for range cap(exes) {
+		exe, err := t.compile(limited)
+		if err != nil {
+			return l, false, t.failCompile(ctx, err)
+		}
+		exes = append(exes, exe)
+	}
+	compiled := time.Now()
+	for range t.Run.Batch {
+		got, same, err := t.run(limited, exes[len(exes)-1])
+		if err != nil || ctx.Err() != nil {
+			return l, false, err
+		} else if !same {
+			t.failRun(got)
+			return l, false, nil
+		}
+		l.peak = max(l.peak, got.PeakMemory)
+	}
+	end := time.Now()
+	l.compile, l.run = compiled.Sub(start)/time.Duration(len(exes)), end.Sub(compiled)/time.Duration(t.Run.Batch)
+	l.cost = end.Sub(start)
+	return l, true, nil
+}
+
+// compile starts from the source, since a Program remembers its optimised IR.
+func (t *trial) compile(ctx context.Context) (exe engines.Executable, err error) {
+	defer func() {
+		if r := recover(); r != nil {
+			err = fmt.Errorf("panic: %v", r)
+		}
+	}()
+	p, err := parse(t.c, t.passes)
+	if err != nil {
+		return nil, err
+	}
+	if command, ok := t.engine.(*external.Engine); ok {
+		return command.CompileContext(ctx, p)
+	}
+	return t.engine.Compile(p)
+}
+
+func parse(c *corpus.Case, list []passes.Pass) (*engines.Program, error) {
+	return engines.Parse(c.Path, c.Source, engines.Config{Dialect: c.Dialect, Passes: list})
+}
+
+// run runs exe once and reports whether it did as in the check. Only if not
+// does the observation hold the output.
+func (t *trial) run(ctx context.Context, exe engines.Executable) (got oracle.Observation, same bool, err error) {
+	out := matcher{want: t.checked.Output}
+	got.Result, err = exe.Run(ctx, engines.Job{In: bytes.NewReader(t.c.Input), Out: &out})
+	if same = out.complete() && got.Outcome == t.checked.Outcome; !same {
+		got.Output, got.Capped = out.output(), out.stray != nil
+	}
+	if got.Capped {
+		got.Outcome, err = engines.TimedOut, nil
+	}
+	return got, same, err
+}
+
+// failRun records a timed run that did not do as the check did.
+func (t *trial) failRun(got oracle.Observation) {
+	p := &engines.Program{Source: t.c.Source, Config: engines.Config{Dialect: t.c.Dialect}}
+	if verdict := oracle.Compare(p, t.checked, got); got.Outcome == engines.TimedOut && !verdict.Mismatch() {
+		t.fail(Timeout, "")
+	} else {
+		t.fail(Wrong, "a later run differs from the first: "+verdict.String())
+	}
+}
+
+// failCompile records a failure to compile, or returns it if the engine is not to blame.
+func (t *trial) failCompile(ctx context.Context, err error) error {
+	_, foreign := t.engine.(*external.Engine)
+	refusal, refused := errors.AsType[*external.CompileError](err)
+	switch {
+	case ctx.Err() != nil:
+	case refused && refusal.Result.Outcome == engines.TimedOut:
+		t.fail(Timeout, "while compiling")
+	case foreign && !refused, errors.Is(err, engines.ErrUnavailable):
+		return err
+	default:
+		t.fail(Wrong, "crash while compiling: "+err.Error())
+	}
+	return nil
+}
+
+// fail drops the samples too: the times of an engine that is sometimes wrong or
+// too slow would flatter it.
+func (t *trial) fail(status Status, detail string) {
+	*t.Measurement = Measurement{Engine: t.Engine, Status: status, Detail: detail}
+}

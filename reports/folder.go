@@ -1,0 +1,78 @@
+package reports
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/bfbench/bfbench/bench"
+)
+
+const resultsName = "results.json"
+
+// Folder is an output folder and the results in it.
+type Folder struct {
+	Dir string
+	bench.Results
+}
+
+// OpenFolder reads the results in dir. If there are none, the folder is empty.
+func OpenFolder(dir string) (*Folder, error) {
+	path := filepath.Join(dir, resultsName)
+	f := &Folder{Dir: dir}
+	data, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return f, nil
+	} else if err != nil {
+		return nil, err
+	}
+	if f.Results, err = bench.ParseResults(data); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return f, nil
+}
+
+// CreateFolder is OpenFolder for a command that will save. It makes sure that
+// dir can be written, so that a long measurement is not lost at the end.
+func CreateFolder(dir string) (*Folder, error) {
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return nil, err
+	}
+	probe, err := os.CreateTemp(dir, ".probe-")
+	if err != nil {
+		return nil, err
+	}
+	if err := errors.Join(probe.Close(), os.Remove(probe.Name())); err != nil {
+		return nil, err
+	}
+	return OpenFolder(dir)
+}
+
+// Save writes results.json, bench.txt and report.html.
+func (f *Folder) Save() error {
+	f.Version = bench.FormatVersion
+	data, err := json.MarshalIndent(f.Results, "", " ")
+	if err != nil {
+		return err
+	}
+	return errors.Join(f.write(resultsName, append(data, '\n')), f.write(bench.FileName, f.BenchFile()))
+}
+
+// write replaces a file in one step, so that a reader never sees part of it.
+func (f *Folder) write(name string, data []byte) error {
+	temp, err := os.CreateTemp(f.Dir, "."+name+"-")
+	if err != nil {
+		return err
+	}
+	_, err = temp.Write(data)
+	if err = errors.Join(err, temp.Chmod(0o644), temp.Sync(), temp.Close()); err == nil {
+		err = os.Rename(temp.Name(), filepath.Join(f.Dir, name))
+	}
+	if err != nil {
+		return errors.Join(err, os.Remove(temp.Name()))
+	}
+	return nil
+}
