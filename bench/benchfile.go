@@ -13,10 +13,11 @@ import (
 
 // Names that readers of the benchmark file rely on.
 const (
-	FileName    = "bench.txt"
-	TimingKey   = "timing"    // the configuration key that tells in-process times from whole processes
-	UnitWrong   = "wrong"     // marks a wrong result, or a cover that is not optimal
-	UnitTimeout = "timeout-s" // marks a timeout, with the limit
+	FileName      = "bench.txt"
+	TimingKey     = "timing"    // the configuration key that tells in-process times from whole processes
+	TimingProcess = "process"   // its value for whole processes
+	UnitWrong     = "wrong"     // marks a wrong result, or a cover that is not optimal
+	UnitTimeout   = "timeout-s" // marks a timeout, with the limit
 )
 
 const (
@@ -87,8 +88,8 @@ func (f *benchFile) measurement(labels string, m Measurement) {
 }
 
 func (f *benchFile) timing(name string, t Timing) {
-	for _, seconds := range t.Seconds {
-		f.line(name, t.Process, t.Batch, math.Round(seconds*1e10)/10, "ns/op")
+	for i, seconds := range t.Seconds {
+		f.line(name, t.Process, t.Batches[i], math.Round(seconds*1e10)/10, "ns/op")
 	}
 }
 
@@ -102,7 +103,7 @@ func (f *benchFile) figure(name string, value float64, unit string) {
 func (f *benchFile) line(name string, process bool, iterations int, value float64, unit string) {
 	timing := "in-process"
 	if process {
-		timing = "process"
+		timing = TimingProcess
 	}
 	result := benchfmt.Result{Name: benchfmt.Name(name), Iters: iterations, Values: []benchfmt.Value{{Value: value, Unit: unit}}}
 	s := f.setup

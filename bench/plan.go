@@ -81,9 +81,34 @@ func (p Plan) interleave(ctx context.Context, groups [][]sampler) error {
 	return nil
 }
 
-// batchFor returns how many repetitions of something that takes each make a
-// sample long enough for the clock.
-func batchFor(each time.Duration) int {
-	const shortest, most = time.Millisecond, 200
-	return int(min(max(shortest/max(each, 1), 1), most))
+// shortestSample is the least time that a sample is taken over.
+const shortestSample = time.Millisecond
+
+// reading is the time of a batch of repetitions.
+type reading struct {
+	batch int
+	total time.Duration
+}
+
+func once(d time.Duration) reading { return reading{1, d} }
+
+// clock times step, which reports whether to go on. If one call is too short to
+// time, it serves as a warm-up for a batch that is long enough. Every sample sizes
+// its own batch, so that no one unlucky estimate can tilt them all.
+func clock(step func() bool) (r reading, ok bool) {
+	start := time.Now()
+	ok = step()
+	if r = once(time.Since(start)); !ok || r.total >= shortestSample {
+		return r, ok
+	}
+	r, start = reading{}, time.Now()
+	for r.total < shortestSample {
+		for range r.batch/4 + 1 {
+			if r.batch++; !step() {
+				return r, false
+			}
+		}
+		r.total = time.Since(start)
+	}
+	return r, true
 }

@@ -69,12 +69,12 @@ type Status string
 
 // The statuses.
 const (
-	OK          Status = "ok"
-	Unchecked   Status = "unchecked" // it ran, but nothing could say what is right
-	Wrong       Status = "wrong"     // a mismatch, a crash or a failure to compile
-	Timeout     Status = "timeout"
-	Stopped     Status = "stopped"     // it ran out of memory, which engines need not agree on
-	NotRun      Status = "not run"     // the run was interrupted first
+	OK        Status = "ok"
+	Unchecked Status = "unchecked" // it ran, but nothing could say what is right
+	Wrong     Status = "wrong"     // a mismatch, a crash or a failure to compile
+	Timeout   Status = "timeout"
+	Stopped   Status = "stopped" // it ran out of memory, which engines need not agree on
+	NotRun    Status = "not run" // the run was interrupted first
 )
 
 // Ran reports whether the engine got to the end without a known fault, so that
@@ -97,8 +97,13 @@ type Measurement struct {
 // Timing is the samples of one activity.
 type Timing struct {
 	Process bool      `json:"process,omitempty"` // timed from a process's start to its end
-	Batch   int       `json:"batch"`             // repetitions that each sample is the mean of
 	Seconds []float64 `json:"seconds"`
+	Batches []int     `json:"batches"` // how many repetitions each sample is the mean of
+}
+
+func (t *Timing) add(r reading) {
+	t.Seconds = append(t.Seconds, r.total.Seconds()/float64(r.batch))
+	t.Batches = append(t.Batches, r.batch)
 }
 
 // Tally counts the measurements of each status.

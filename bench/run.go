@@ -101,10 +101,8 @@ func (config Config) start(ctx context.Context, t *trial, want *expectation) err
 			first, err = t.check(ctx, want)
 		}
 	}
-	if err != nil {
-		return err
-	}
-	return t.prepare(ctx, first)
+	t.prepare(first)
+	return err
 }
 
 // asProcess returns e as a user runs it: `bfbench exec`, which also compiles.

@@ -15,13 +15,9 @@ import (
 	"github.com/bfbench/bfbench/oracle"
 )
 
-const (
-	// A first run this long is kept as a sample: being cold hardly shows in it.
-	longRun = 250 * time.Millisecond
-	// A first run shorter than this is followed by warm-ups, which size the batches.
-	shortRun = 20 * time.Millisecond
-	warmUps  = 2
-)
+// longRun is how long a check must take to be kept as a sample: being the first
+// hardly shows in it, and the time is too dear to waste.
+const longRun = 250 * time.Millisecond
 
 // trial is one case on one engine with one list of passes.
 type trial struct {
@@ -32,15 +28,17 @@ type trial struct {
 	engine engines.Engine
 
 	checked oracle.Observation // the first run, which every timed run must repeat
+	timed   bool               // it is ready to take samples
 	spent   time.Duration
 }
 
-// lap is one compilation and one run, each the mean of a batch.
+// lap is one sample of compiling and of running.
 type lap struct {
-	compile, run time.Duration
+	compile, run reading
 	peak         int64
-	cost         time.Duration // of the whole batches
 }
+
+func (l lap) cost() time.Duration { return l.compile.total + l.run.total }
 
 func (t *trial) String() string { return t.c.Name + " on " + t.Engine }
 
@@ -55,10 +53,9 @@ func (t *trial) check(ctx context.Context, want *expectation) (first lap, err er
 	if err != nil {
 		return first, t.failCompile(ctx, err)
 	}
-	first.compile = time.Since(start)
+	first.compile = once(time.Since(start))
 	t.checked, err = oracle.ObserveRun(limited, exe, oracle.Options{Input: t.c.Input, MaxOutput: want.maxOutput()})
-	first.cost = time.Since(start)
-	first.run, first.peak = first.cost-first.compile, t.checked.PeakMemory
+	first.run, first.peak = once(time.Since(start)-first.compile.total), t.checked.PeakMemory
 	size := exe.Size()
 	if err = errors.Join(err, exe.Close()); err != nil || ctx.Err() != nil {
 		return first, err
@@ -75,35 +72,17 @@ func (t *trial) check(ctx context.Context, want *expectation) (first lap, err er
 }
 
 // prepare gets ready to take samples, after a check that took first.
-func (t *trial) prepare(ctx context.Context, first lap) error {
-	if !t.Status.Ran() || t.plan.Count == 0 {
-		return nil
-	}
-	command, foreign := t.engine.(*external.Engine)
-	t.Run = Timing{Process: foreign || runsAsProcess(t.engine), Batch: 1}
-	if !foreign || command.IsCompiler() {
-		t.Compile = Timing{Process: foreign, Batch: 1}
-	}
-	if first.cost >= longRun {
+func (t *trial) prepare(first lap) {
+	if t.timed = t.Status.Ran() && t.plan.Count > 0; t.timed && first.cost() >= longRun {
 		t.record(first)
 	}
-	for i := 0; i < warmUps && first.cost < shortRun; i++ {
-		warm, ok, err := t.lap(ctx)
-		if !ok {
-			return err
-		}
-		if t.Run.Batch = batchFor(warm.run); t.Compile.Batch > 0 {
-			t.Compile.Batch = batchFor(warm.compile)
-		}
-	}
-	return nil
 }
 
 // runsAsProcess reports whether a built-in engine's Run starts a process.
 func runsAsProcess(e engines.Engine) bool { return e.Name() == "aot" }
 
 func (t *trial) sample(ctx context.Context) error {
-	if !t.Status.Ran() || t.Run.Batch == 0 || !t.plan.wants(len(t.Run.Seconds), t.spent) {
+	if !t.timed || !t.Status.Ran() || !t.plan.wants(len(t.Run.Seconds), t.spent) {
 		return nil
 	}
 	l, ok, err := t.lap(ctx)
@@ -114,10 +93,13 @@ func (t *trial) sample(ctx context.Context) error {
 }
 
 func (t *trial) record(l lap) {
-	t.spent += l.cost
-	t.Run.Seconds = append(t.Run.Seconds, l.run.Seconds())
-	if t.Compile.Batch > 0 {
-		t.Compile.Seconds = append(t.Compile.Seconds, l.compile.Seconds())
+	t.spent += l.cost()
+	command, foreign := t.engine.(*external.Engine)
+	t.Run.Process = foreign || runsAsProcess(t.engine)
+	t.Run.add(l.run)
+	if !foreign || command.IsCompiler() {
+		t.Compile.Process = foreign
+		t.Compile.add(l.compile)
 	}
 	if l.peak > 0 {
 		t.PeakBytes = append(t.PeakBytes, float64(l.peak))
@@ -130,35 +112,32 @@ func (t *trial) lap(ctx context.Context) (l lap, ok bool, err error) {
 	runtime.GC() // or this lap would pay for the garbage of the last
 	limited, cancel := t.plan.limit(ctx)
 	defer cancel()
-	exes := make([]engines.Executable, 0, max(t.Compile.Batch, 1))
+	var exes []engines.Executable
 	defer func() {
 		for _, exe := range exes {
 			err = errors.Join(err, exe.Close())
 		}
 	}()
-	start := time.Now()
-	for range cap(exes) {
-		exe, err := t.compile(limited)
-		if err != nil {
-			return l, false, t.failCompile(ctx, err)
+	l.compile, ok = clock(func() bool {
+		var exe engines.Executable
+		if exe, err = t.compile(limited); err == nil {
+			exes = append(exes, exe)
 		}
-		exes = append(exes, exe)
+		return err == nil
+	})
+	if !ok {
+		return l, false, t.failCompile(ctx, err)
 	}
-	compiled := time.Now()
-	for range t.Run.Batch {
-		got, same, err := t.run(limited, exes[len(exes)-1])
-		if err != nil || ctx.Err() != nil {
-			return l, false, err
-		} else if !same {
-			t.failRun(got)
-			return l, false, nil
-		}
+	var got oracle.Observation
+	l.run, ok = clock(func() (same bool) {
+		got, same, err = t.run(limited, exes[len(exes)-1])
 		l.peak = max(l.peak, got.PeakMemory)
+		return same && err == nil
+	})
+	if !ok && err == nil && ctx.Err() == nil {
+		t.failRun(got)
 	}
-	end := time.Now()
-	l.compile, l.run = compiled.Sub(start)/time.Duration(len(exes)), end.Sub(compiled)/time.Duration(t.Run.Batch)
-	l.cost = end.Sub(start)
-	return l, true, nil
+	return l, ok, err
 }
 
 // compile starts from the source, since a Program remembers its optimised IR.

@@ -5,6 +5,8 @@ import (
 	"math"
 	"strconv"
 
+	"github.com/dustin/go-humanize"
+
 	"github.com/bfbench/bfbench/bench"
 )
 
@@ -41,3 +43,8 @@ func withSpread(e bench.Estimate, format func(float64) string) string {
 
 // change returns how far a ratio is from 1, as a percentage.
 func change(ratio float64) string { return fmt.Sprintf("%+.1f%%", 100*(ratio-1)) }
+
+// underCentres pads s to line up with the centres that withSpread gives.
+func underCentres(s string) string { return s + "     " }
+
+func count[N int | int64](n N) string { return humanize.Comma(int64(n)) }

@@ -99,7 +99,7 @@ func runVerdict(r *bench.Run) cell {
 		}
 	}
 	if trees > 0 {
-		summary += fmt.Sprintf("; %s of %s covers optimal", humanize.Comma(int64(trees-r.CostlyCovers())), humanize.Comma(int64(trees)))
+		summary += fmt.Sprintf("; %s of %s covers optimal", count(trees-r.CostlyCovers()), count(trees))
 	}
 	switch {
 	case r.Failed():
@@ -218,7 +218,7 @@ func speedTable(r *bench.Run) table {
 	for _, engine := range tab.Header[1:] {
 		s := standings[engine]
 		for i, figure := range []cell{{times(s.Geomean), bold}, {times(s.Median), bold}, text(fmt.Sprint(len(s.Ratios)))} {
-			figure.Text += "     " // under the centres
+			figure.Text = underCentres(figure.Text)
 			tab.Footer[i] = append(tab.Footer[i], figure)
 		}
 		tab.Notes = append(tab.Notes, describeStanding(s)+".")

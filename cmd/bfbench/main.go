@@ -44,6 +44,7 @@ func newRoot() *cobra.Command {
 	root.AddCommand(
 		newExec(g),
 		newRun(g),
+		newCompare(),
 
 		newPrintInstructions(g),
 	)
