@@ -7,11 +7,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/bfbench/bfbench/engines"
-	"github.com/bfbench/bfbench/engines/naive"
+	"github.com/bfbench/bfbench/engines/catalog"
 )
 
 func newExec(g *globals) *cobra.Command {
-	return &cobra.Command{
+	name := catalog.Fastest().Name()
+	cmd := &cobra.Command{
 		Use:   "exec FILE",
 		Short: "Run a program",
 		Args:  cobra.ExactArgs(1),
@@ -20,7 +21,11 @@ func newExec(g *globals) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			result, err := engines.Run(cmd.Context(), naive.Engine{}, p, engines.Job{In: os.Stdin, Out: os.Stdout})
+			engine, err := catalog.Lookup(name)
+			if err != nil {
+				return err
+			}
+			result, err := engines.Run(cmd.Context(), engine, p, engines.Job{In: os.Stdin, Out: os.Stdout})
 			if err == nil && result.Outcome != engines.Halted {
 				fmt.Fprintln(os.Stderr, result.Message(p))
 				return statusStopped
@@ -28,6 +33,8 @@ func newExec(g *globals) *cobra.Command {
 			return err
 		},
 	}
+	cmd.Flags().StringVar(&name, "engine", name, "the `ENGINE` to run it on")
+	return cmd
 }
 
 func (g *globals) load(path string) (*engines.Program, error) {

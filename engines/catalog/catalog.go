@@ -10,7 +10,10 @@ import (
 	"strings"
 
 	"github.com/bfbench/bfbench/engines"
+	"github.com/bfbench/bfbench/engines/aot"
 	"github.com/bfbench/bfbench/engines/external"
+	"github.com/bfbench/bfbench/engines/interp"
+	"github.com/bfbench/bfbench/engines/jit"
 	"github.com/bfbench/bfbench/engines/naive"
 )
 
@@ -25,6 +28,9 @@ type entry struct {
 func builtIn() []entry {
 	return []entry{
 		{naive.Engine{}, true},
+		{interp.Engine{}, true},
+		{jit.Engine{}, hasNative},
+		{aot.Engine{}, hasNative},
 	}
 }
 
@@ -52,7 +58,10 @@ func Unavailable() []string {
 
 // Fastest returns the engine that runs a program soonest on this platform.
 func Fastest() engines.Engine {
-	return naive.Engine{}
+	if hasNative {
+		return jit.Engine{}
+	}
+	return interp.Engine{}
 }
 
 // Lookup returns the engine for one value: a built-in name or NAME=COMMAND. The

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"os/exec"
 	"runtime"
@@ -183,4 +184,11 @@ func (m *messages) after(heading string) string {
 		}
 		return r
 	}, text))
+}
+
+// RunProcess runs a trusted executable once, here and with no cap on its output.
+// If it fails, the result is Crashed and its Detail is the exit status, a line
+// break and what the process said.
+func RunProcess(ctx context.Context, path string, job engines.Job) (engines.Result, error) {
+	return run(ctx, []string{path}, "", job, math.MaxInt64)
 }

@@ -87,7 +87,7 @@ func (w Width) Apply(op Op, x, y Expr) Expr {
 		}
 		x = w.Monic(x)
 	}
-	return call(op, x, y)
+	return NewCall(op, x, y)
 }
 
 // Monic returns the multiple of x that stands for all those that are zero
@@ -126,12 +126,13 @@ func (w Width) product(x, y Expr) Expr {
 		}
 		x, y = y, x
 	}
-	return call(Mul, x, y)
+	return NewCall(Mul, x, y)
 }
 
 var opSizes = [...]int{Mul: 1, Into: 8, Div: 6, Min: 2, NonZero: 1}
 
-func call(op Op, x, y Expr) Expr {
+// NewCall returns op applied to x and y, as it stands.
+func NewCall(op Op, x, y Expr) Expr {
 	return Expr{Terms: []Term{{Coef: 1, Call: &Call{op, x, y, opSizes[op] + x.Size() + y.Size()}}}}
 }
 

@@ -87,6 +87,9 @@ func (c Cells) Shift(n int32) Cells {
 // Bounded reports whether the set holds no cell outside the window.
 func (c *Cells) Bounded() bool { return !c.far }
 
+// Clip returns the set without the cells outside the window.
+func (c Cells) Clip() Cells { return Cells{near: c.near} }
+
 // Near yields the set's cells inside the window, from left to right.
 func (c *Cells) Near(yield func(Var) bool) {
 	for i, word := range c.near {

@@ -3,6 +3,7 @@ package ir
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -43,6 +44,15 @@ func (l *Lines) Locate(pos Pos) (line, column int) {
 func (l *Lines) Describe(pos Pos) string {
 	line, column := l.Locate(pos)
 	return fmt.Sprintf("%d:%d", line, column)
+}
+
+// DescribeAll returns "line:column" for positions in any order, in linear time.
+func DescribeAll(source []byte, positions []Pos) map[Pos]string {
+	lines, places := Lines{Source: source}, map[Pos]string{}
+	for _, pos := range slices.Compact(slices.Sorted(slices.Values(positions))) {
+		places[pos] = lines.Describe(pos)
+	}
+	return places
 }
 
 // Excerpt returns two lines: the source around pos, and a caret under pos.

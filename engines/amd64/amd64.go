@@ -1,0 +1,73 @@
+// Package amd64 generates the x86-64 code that the jit and aot engines share:
+// the program itself, and the routines that enter it, leave it and handle its
+// faults. All of it is position-independent and keeps its state in a Frame.
+package amd64
+
+import (
+	_ "embed" // for the grammar
+
+	"github.com/bfbench/bfbench/engines"
+	"github.com/bfbench/bfbench/engines/amd64/x86"
+	"github.com/bfbench/bfbench/engines/ir"
+	"github.com/bfbench/bfbench/engines/lower"
+)
+
+//go:generate go run ../../cmd/burg --lang go --package amd64 -I -t -o tables.go amd64.gr
+
+//go:embed amd64.gr
+var grammar string
+
+// Target returns this back end's grammar and tables.
+func Target() *lower.Target {
+	return &lower.Target{
+		Name: "amd64", Grammar: grammar, Registers: len(cacheRegisters),
+		State: burmState, Rule: burmRule, Nts: burmNts[:], Paths: burmPaths[:], Text: burmString[:],
+	}
+}
+
+// Alignment is what the start of the code should be a multiple of.
+const Alignment = 64
+
+// Level is the set of vector instructions that scans use.
+type Level uint8
+
+// The levels. Each one's vectors are twice as long as the last one's.
+const (
+	Best Level = iota // the highest that the processor has where the code runs
+	SSE2
+	AVX2
+	AVX512
+)
+
+func (l Level) String() string { return [...]string{"best", "sse2", "avx2", "avx512"}[l] }
+
+func (l Level) bytes() int { return 8 << l }
+
+// Code describes a generated program.
+type Code struct {
+	lower.Layout
+	Stops []ir.Pos // every position that it may stop at
+}
+
+// Generate appends the code of p to a, its entry first. For the level Best, the
+// code finds its level in Frame.Vector.
+func Generate(a *x86.Asm, p *engines.Program, level Level) (Code, error) {
+	e := newEmitter(a, p.Dialect, level)
+	err := e.generate(p)
+	return e.code, err
+}
+
+func newEmitter(a *x86.Asm, d engines.Dialect, level Level) *emitter {
+	return &emitter{
+		Asm: a, level: level, size: d.Bits() / 8, wide: max(d.Bits()/8, 4), tape: int64(d.Tape), scratch: scratchRegisters,
+		flush: a.NewLabel(), fill: a.NewLabel(), searchAt: map[search]x86.Label{},
+	}
+}
+
+func (e *emitter) generate(p *engines.Program) (err error) {
+	reducer := lower.Reducer[x86.Operand]{Target: Target(), Act: e.act}
+	if e.code.Layout, err = lower.Lower(p, reducer.Target, reducer.Reduce); err == nil {
+		e.finish()
+	}
+	return err
+}

@@ -1,0 +1,78 @@
+package interp
+
+import (
+	"strings"
+
+	"github.com/bfbench/bfbench/engines"
+)
+
+// opcode says what an instruction does. In a name, each K or T is one step of
+// that shape (see bytecode.gr), done in order. A Branch then moves the pointer
+// and tests a cell; a Loop does that until the cell is zero.
+type opcode uint8
+
+const (
+	opHalt opcode = iota
+	opK
+	opT
+	opKK
+	opTK
+	opTT
+	opTTK
+	opBranch
+	opKBranch
+	opKKBranch
+	opTKBranch
+	opKLoop
+	opTLoop
+	opTKLoop
+	opTTTLoop
+
+	opLoad        // acc = term
+	opLoadSlot    // acc = slot
+	opAccTerm     // acc = acc*keep + term, where keep is a factor
+	opAdd         // acc = slot + acc, and so on
+	opMul         //
+	opDiv         //
+	opInto        //
+	opMin         //
+	opMinImm      // acc = min(term, keep)
+	opNonZero     // acc = (acc*keep + term != 0) xor the flag zero
+	opInput       // acc = the next byte, if there is one
+	opStore       // cell = cell&keep + acc
+	opStoreSlot   // slot = acc
+	opAddSlot     // cell += slot*coef + add
+	opRead        // cell = the next byte, or else term
+	opPut         // write acc*keep + term
+	opBranchOnAcc // test acc
+	opMove
+	opScan // search for add from the cell at test
+	opSave
+	opRestore
+	opCheck
+	opHang
+)
+
+func (op opcode) String() string {
+	return strings.Fields(`halt k t kk tk tt ttk branch k-branch kk-branch tk-branch k-loop t-loop tk-loop ttt-loop
+		load load-slot acc-term add mul div into min min-imm non-zero input store store-slot add-slot read put
+		branch-on-acc move scan save restore check hang`)[op]
+}
+
+// step is cell[dst] = cell[dst]&keep + term, where term is cell[src]*coef + add.
+// Offsets are in bytes. The instructions that are not made of steps keep their
+// operands in the first.
+type step[C engines.Cell] struct {
+	dst, src        int32
+	keep, coef, add C
+}
+
+// instr is one instruction.
+type instr[C engines.Cell] struct {
+	op    opcode
+	zero  bool  // the branch is taken on zero
+	test  int32 // a cell, or a slot
+	move  int   // in bytes; for a Check, the cell
+	jump  int   // bytes to the target; for a Check or Hang, the position
+	steps [3]step[C]
+}

@@ -1,0 +1,99 @@
+package lower
+
+import "github.com/bfbench/bfbench/engines/ir"
+
+func (l *lowerer) newLabel() int64 {
+	l.labels++
+	return l.labels - 1
+}
+
+func (l *lowerer) define(label int64) {
+	l.flush()
+	l.add(l.leaf(Label, label))
+}
+
+func (l *lowerer) jump(op Op, move, cond *Node, label int64) {
+	n := l.node(op, move, cond)
+	n.Value = label
+	l.add(n)
+	l.endTemps()
+}
+
+// loop tests once on the way in and then at the bottom. The pointer lags by the
+// same amount on every trip, so a balanced loop never moves it.
+func (l *lowerer) loop(s *ir.Stmt) {
+	top, done, lag := l.newLabel(), l.newLabel(), l.head
+	if !s.Entered {
+		l.jump(IfZero, l.leaf(Stay, 0), l.variable(0), done)
+	}
+	l.endTemps()
+	skipped := l.cache
+	carried := l.carried(s.Body)
+	l.keepOnly(&carried)
+	atTop := l.cache
+	l.define(top)
+	carried.Add(0)
+	l.block(s.Body, carried)
+
+	l.pos = s.Pos
+	l.endTemps()
+	l.refill(atTop, l.head-lag)
+	op := IfNonZero
+	if len(l.list) > 0 && l.list[0].Op == Label && l.list[0].Value == top {
+		op = Repeat
+	}
+	move := l.movePointer(lag)
+	l.jump(op, move, l.variable(0), top)
+	if s.Entered {
+		l.flush()
+		return
+	}
+	l.cache.intersect(&skipped)
+	l.define(done)
+}
+
+func (l *lowerer) branch(s *ir.Stmt, soon *ir.Cells) {
+	done, lag := l.newLabel(), l.head
+	op, cond := IfZero, l.value(*s.Value, soon)
+	if cond.Op == IsZero {
+		op, cond = IfNonZero, cond.Left
+	} else if cond.Op == NonZero {
+		cond = cond.Left
+	}
+	l.jump(op, l.leaf(Stay, 0), cond, done)
+	skipped := l.cache
+	l.block(s.Body, *soon)
+	if l.head != lag {
+		l.add(l.movePointer(lag))
+	}
+	l.endTemps()
+	l.cache.intersect(&skipped)
+	l.define(done)
+}
+
+func (l *lowerer) scan(s *ir.Stmt) {
+	first := l.variable(0)
+	if s.Entered {
+		first = l.leaf(Stay, 0)
+	}
+	n := l.node(Scan, first, l.literal(s.Value.Const))
+	n.Value, n.Stride = int64(l.head), s.Move
+	l.Reach = max(l.Reach, abs(n.Value)+abs(int64(s.Move)))
+	l.add(n)
+	l.endTemps()
+	l.cache.clear()
+}
+
+func (l *lowerer) excursion(s *ir.Stmt) {
+	l.endTemps()
+	slot, head := int64(l.saved), l.head
+	l.saved++
+	l.Slots = max(l.Slots, l.saved)
+	l.add(l.leaf(Save, slot))
+	l.block(s.Body, ir.Cells{})
+	l.endTemps()
+	l.add(l.leaf(Restore, slot))
+	l.saved--
+	l.head = head
+	l.cache.clear()
+}
