@@ -1,6 +1,10 @@
 package main
 
 import (
+	"fmt"
+	"os"
+	"strings"
+
 	"github.com/spf13/cobra"
 
 	"github.com/bfbench/bfbench/engines"
@@ -9,7 +13,8 @@ import (
 
 // globals holds the flags that may come before or after any subcommand.
 type globals struct {
-	config engines.Config // from -O and the dialect flags
+	config    engines.Config // from -O and the dialect flags
+	verbosity int
 }
 
 func newGlobals(root *cobra.Command) *globals {
@@ -19,6 +24,33 @@ func newGlobals(root *cobra.Command) *globals {
 		g.config.Passes, err = passes.Select(spec)
 		return err
 	})
+	flags.CountVarP(&g.verbosity, "verbose", "v", "say more on standard error; -vv adds each pass's rewrites")
 	g.config.Dialect.AddFlags(flags)
+
+	_ = root.RegisterFlagCompletionFunc("optimizations", completePasses)
+	complete(root, "cell", "8", "16", "32", "64")
+	complete(root, "eof", "keep", "zero", "minus-one")
 	return g
+}
+
+// logf writes a line to standard error if -v was given at least level times.
+func (g *globals) logf(level int, format string, args ...any) {
+	if g.verbosity >= level {
+		fmt.Fprintf(os.Stderr, "bfbench: "+format+"\n", args...)
+	}
+}
+
+// complete has the shell offer values for one of cmd's flags.
+func complete(cmd *cobra.Command, flag string, values ...string) {
+	_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp))
+}
+
+// completePasses offers each way to finish the last name in a list.
+func completePasses(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+	before := typed[:strings.LastIndexByte(typed, ',')+1]
+	offers := []string{before + "none", before + "all"}
+	for _, pass := range passes.All() {
+		offers = append(offers, cobra.CompletionWithDesc(before+pass.Name, pass.Doc))
+	}
+	return offers, cobra.ShellCompDirectiveNoFileComp
 }

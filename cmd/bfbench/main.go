@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"syscall"
 
 	"github.com/spf13/cobra"
 )
@@ -26,8 +27,13 @@ func main() {
 	if err == nil {
 		return
 	}
+	if stop, ok := errors.AsType[interrupted](err); ok {
+		stop.die()
+	}
 	exit := statusUsage
-	if !errors.As(err, &exit) {
+	if errors.Is(err, syscall.EPIPE) {
+		exit = 128 + status(syscall.SIGPIPE)
+	} else if !errors.As(err, &exit) {
 		fmt.Fprintln(os.Stderr, "bfbench:", err)
 	}
 	os.Exit(int(exit))
@@ -35,18 +41,28 @@ func main() {
 
 func newRoot() *cobra.Command {
 	root := &cobra.Command{
-		Use:           "bfbench",
-		Short:         "Run, benchmark and fuzz Brainfuck implementations",
+		Use:   "bfbench",
+		Short: "Run, benchmark and fuzz Brainfuck implementations",
+		Example: `  bfbench exec hello.b                      run a program
+  bfbench compile hello.b -o hello          make an executable of it
+  bfbench run corpus/ --out results         check and time every engine
+  bfbench fuzz --engine 'mine=./mybf {src}' look for faults in your own`,
+		Version:       version(),
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w\nSee '%s --help'.", err, cmd.CommandPath()) //nolint:revive,staticcheck // printed as it is
+	})
 	g := newGlobals(root)
 	root.AddCommand(
 		newExec(g),
 		newRun(g),
 		newCompare(),
 
+		newCompile(g),
 		newPrintInstructions(g),
+		newListOptimizations(g),
 	)
 	return root
 }

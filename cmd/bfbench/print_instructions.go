@@ -1,24 +1,49 @@
 package main
 
 import (
+	"errors"
+
 	"github.com/spf13/cobra"
+
+	"github.com/bfbench/bfbench/engines/amd64"
+	"github.com/bfbench/bfbench/engines/interp"
 )
 
 func newPrintInstructions(g *globals) *cobra.Command {
-	return &cobra.Command{
+	var asm, bytecode bool
+	var level amd64.Level
+	cmd := &cobra.Command{
 		Use:   "print-instructions FILE",
-		Short: "Print a program's optimised IR",
-		Args:  cobra.ExactArgs(1),
+		Short: "Print a program's optimised IR, machine code or bytecode",
+		Example: `  bfbench print-instructions hello.b
+  echo '[->++<]' | bfbench -O mul-loops print-instructions -
+  bfbench print-instructions --asm --vector avx2 hello.b`,
+		Args: oneFile,
 		RunE: func(cmd *cobra.Command, args []string) error {
+			switch {
+			case asm && bytecode:
+				return errors.New("choose one of --asm and --bytecode")
+			case level != amd64.Best && !asm:
+				return errors.New("--vector needs --asm")
+			}
 			p, err := g.load(args[0])
 			if err != nil {
 				return err
 			}
 			code, err := p.IR()
-			if err != nil {
+			switch {
+			case err != nil:
 				return err
+			case asm:
+				return amd64.Print(cmd.OutOrStdout(), p, level)
+			case bytecode:
+				return interp.Print(cmd.OutOrStdout(), p)
 			}
 			return code.Body.Print(cmd.OutOrStdout())
 		},
 	}
+	cmd.Flags().BoolVar(&asm, "asm", false, "print x86-64, with the position and grammar rule behind each instruction")
+	cmd.Flags().BoolVar(&bytecode, "bytecode", false, "print the bytecode of interp, likewise")
+	addVectorFlag(cmd, &level)
+	return cmd
 }

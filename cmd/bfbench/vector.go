@@ -1,0 +1,23 @@
+package main
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/bfbench/bfbench/engines/amd64"
+)
+
+// addVectorFlag defines --vector, which stores into level.
+func addVectorFlag(cmd *cobra.Command, level *amd64.Level) {
+	cmd.Flags().Func("vector", "`LEVEL` of native scans: sse2, avx2 or avx512 (default the processor's best)", func(name string) error {
+		for *level = amd64.Best; *level <= amd64.AVX512; *level++ {
+			if strings.EqualFold(name, level.String()) {
+				return nil
+			}
+		}
+		return errors.New("choose sse2, avx2 or avx512")
+	})
+	complete(cmd, "vector", "sse2", "avx2", "avx512")
+}
