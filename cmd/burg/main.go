@@ -1,29 +1,121 @@
-// Command burg generates a tree parser from a grammar.
+// Command burg turns a tree grammar into an optimal instruction selector in C
+// or Go. It takes the grammars and options of the C program of the same name.
 package main
 
 import (
-	"flag"
+	"errors"
 	"fmt"
+	"io"
 	"os"
+	"runtime/debug"
 
+	"github.com/bfbench/bfbench/engines/burg"
 	"github.com/bfbench/bfbench/engines/burg/gen"
 )
 
 func main() {
-	var o gen.Options
-	flag.StringVar(&o.Lang, "lang", "go", "language")
-	flag.StringVar(&o.Package, "package", "main", "Go package")
-	flag.StringVar(&o.Prefix, "p", "burm", "prefix")
-	flag.BoolVar(&o.Internals, "I", false, "diagnostic tables")
-	flag.BoolVar(&o.Triangle, "t", false, "triangle trimming")
-	out := flag.String("o", "/dev/stdout", "output file")
-	flag.Parse()
-	src, err := gen.File(flag.Arg(0), o)
-	if err == nil {
-		err = os.WriteFile(*out, src, 0o666)
-	}
-	if err != nil {
+	if err := run(os.Args[1:]); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}
+}
+
+func run(args []string) error {
+	c, err := parseArgs(args)
+	if err != nil {
+		return fmt.Errorf("burg: %w (burg --help lists the options)", err)
+	}
+	if c.help {
+		_, err := fmt.Print(usage)
+		return err
+	}
+	if c.version {
+		fmt.Fprintln(os.Stderr, "burg", version())
+	}
+	name, src, err := read(c.grammar)
+	if err != nil {
+		return err
+	}
+	g, err := burg.Parse(name, src)
+	if err != nil {
+		return err
+	}
+	if c.dynamic {
+		return c.printCosts(g, burg.NewLabeller(g, c.Objective).Cover)
+	}
+	tables, err := burg.Build(g, c.Build())
+	if err != nil {
+		return err
+	}
+	if c.diagnose {
+		fmt.Fprint(os.Stderr, tables.Diagnostics())
+	}
+	if c.verify {
+		verdict := tables.Verify()
+		if !verdict.Proved() {
+			return fmt.Errorf("%s: %v", name, verdict)
+		}
+		out := os.Stdout
+		if c.trees != "" || c.output == "-" {
+			out = os.Stderr
+		}
+		fmt.Fprintf(out, "%s: %v\n", name, verdict)
+	}
+	if c.trees != "" {
+		return c.printCosts(g, tables.Cover)
+	}
+	if c.verify && c.output == "" {
+		return nil
+	}
+	code, err := gen.Source(tables, c.Options)
+	if err != nil {
+		return fmt.Errorf("burg: %w", err)
+	}
+	return c.write(code)
+}
+
+func (c *command) printCosts(g *burg.Grammar, cover func(*burg.Tree) (burg.Cover, error)) error {
+	name, src, err := read(c.trees)
+	if err != nil {
+		return err
+	}
+	costs, err := g.CoverLines(name, src, c.Objective, cover)
+	if err != nil {
+		return err
+	}
+	return c.write([]byte(costs))
+}
+
+// read returns a file's name for messages, and its contents. "-" is standard input.
+func read(path string) (name string, src []byte, err error) {
+	if path == "-" {
+		src, err = io.ReadAll(os.Stdin)
+		return "<stdin>", src, err
+	}
+	src, err = os.ReadFile(path)
+	return path, src, err
+}
+
+func (c *command) write(out []byte) error {
+	if c.output == "" || c.output == "-" {
+		_, err := os.Stdout.Write(out)
+		return err
+	}
+	if sameFile(c.output, c.grammar) || sameFile(c.output, c.trees) {
+		return errors.New("burg: -o would overwrite the input " + c.output)
+	}
+	return os.WriteFile(c.output, out, 0o666)
+}
+
+func sameFile(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok {
+		return info.Main.Version
+	}
+	return "(unknown version)"
 }

@@ -12,12 +12,15 @@ import (
 // so states with equal vectors form one class, and only classes are projected.
 type automaton struct {
 	*normalForm
+	options Options
 	ops     []*operator // by terminal index; nil if unused
 	views   []*view
 	states  []state
 	classes []class
 	classOf map[string]int32
 	cells   int // transitions made so far
+	widest  gap // the largest relative cost in any state
+	probed  int // how many states there were at the last search for divergence
 	key     []byte
 	closed  vector // scratch
 }
@@ -77,10 +80,11 @@ type trim struct {
 	bound Cost
 }
 
-// newAutomaton returns an automaton with only the error state. With a nil
-// trimmer its states keep every item.
-func newAutomaton(n *normalForm, t *trimmer) *automaton {
-	a := &automaton{normalForm: n, ops: make([]*operator, len(n.rules)), closed: newVector(n.size)}
+// newAutomaton returns an automaton with only the error state.
+func newAutomaton(g *Grammar, options Options) *automaton {
+	n := normalise(g, options.Objective)
+	t := &trimmer{n, options.Triangle, map[[2]int]Cost{}}
+	a := &automaton{normalForm: n, options: options, ops: make([]*operator, len(n.rules)), closed: newVector(n.size)}
 	a.states = []state{{chosen: make([]*Rule, n.users)}}
 	a.classes = []class{{costs: newVector(n.size)}}
 	a.classOf = map[string]int32{}
@@ -124,16 +128,15 @@ func (op *operator) setRules(n *normalForm, t *trimmer) {
 	for i, nt := range op.slots {
 		op.admitted = append(op.admitted, n.admits(nt))
 		for j, other := range op.slots {
-			if t != nil && i != j && t.bound(nt, other).finite() {
+			if i != j && t.bound(nt, other).finite() {
 				op.trims = append(op.trims, trim{i, j, t.bound(nt, other)})
 			}
 		}
 	}
 }
 
-// explore makes states until there are no new ones, or until check, which is
-// called whenever the automaton has grown, returns an error.
-func (a *automaton) explore(check func() error) error {
+// explore makes states until there are no new ones.
+func (a *automaton) explore() error {
 	for _, op := range a.ops {
 		if op != nil && op.Arity == 0 {
 			op.next[0][0] = a.transition(op, 0, 0)
@@ -146,13 +149,13 @@ func (a *automaton) explore(check func() error) error {
 			}
 			for _, r := range v.readers {
 				a.extend(r.op, r.side)
-				if err := check(); err != nil {
+				if err := a.checkGrowth(); err != nil {
 					return err
 				}
 			}
 		}
 	}
-	return check()
+	return a.checkGrowth()
 }
 
 // project notes how the next class looks through a view, and reports whether
@@ -246,6 +249,7 @@ func (op *operator) trim() {
 // addState closes the items of the latest match and appends them as a state.
 func (a *automaton) addState(op *operator, kids [2]int32) {
 	s := state{op: op, kids: kids, chosen: make([]*Rule, a.users)}
+	a.noteGap(op)
 	a.closeItems(op, a.closed, s.chosen)
 	a.key = a.closed.appendKey(a.key[:0])
 	var known bool

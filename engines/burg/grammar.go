@@ -30,6 +30,7 @@ type Grammar struct {
 
 	byName   map[string]*Terminal
 	byNumber map[int]*Terminal
+	rules    map[int]*Rule // by number
 }
 
 // A Terminal is an operator of the trees that a grammar covers.
@@ -84,6 +85,9 @@ func (e *Error) Error() string {
 // Terminal returns the terminal with the given name, or nil.
 func (g *Grammar) Terminal(name string) *Terminal { return g.byName[name] }
 
+// Rule returns the rule with the given number, or nil.
+func (g *Grammar) Rule(number int) *Rule { return g.rules[number] }
+
 // MaxArity returns the most children that any terminal has.
 func (g *Grammar) MaxArity() int {
 	most := 0
@@ -96,14 +100,15 @@ func (g *Grammar) MaxArity() int {
 // IsChain reports whether the rule's pattern is a lone nonterminal.
 func (r *Rule) IsChain() bool { return r.Pattern.Op == nil }
 
-// describe fills in the fields of r that follow from its pattern.
-func (g *Grammar) describe(r *Rule) {
+// describe returns a pattern's text and its nonterminals.
+func (g *Grammar) describe(pattern *Pattern) (string, []Leaf) {
 	var text strings.Builder
+	var leaves []Leaf
 	var walk func(p *Pattern, path string)
 	walk = func(p *Pattern, path string) {
 		if p.Op == nil {
 			text.WriteString(g.Nonterminals[p.Nonterminal])
-			r.Leaves = append(r.Leaves, Leaf{p.Nonterminal, path})
+			leaves = append(leaves, Leaf{p.Nonterminal, path})
 			return
 		}
 		text.WriteString(p.Op.Name)
@@ -115,6 +120,6 @@ func (g *Grammar) describe(r *Rule) {
 			text.WriteByte(')')
 		}
 	}
-	walk(r.Pattern, "")
-	r.Text = g.Nonterminals[r.LHS] + ": " + text.String()
+	walk(pattern, "")
+	return text.String(), leaves
 }

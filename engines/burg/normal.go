@@ -10,7 +10,9 @@ type normalForm struct {
 	size   int          // nonterminals of both kinds, and the unused 0
 	rules  [][]flatRule // by terminal index, in source order
 	chains []flatRule
-	dist   []vector // dist[b][a] is the least cost of deriving a from b by chain rules
+	dist   []vector   // dist[b][a] is the least cost of deriving a from b by chain rules
+	first  [][]*Rule  // first[b][a] is the first rule on that chain
+	nested []*Pattern // what each auxiliary nonterminal stands for
 }
 
 // A flatRule is lhs: op(kids...), or for a chain rule lhs: kids[0].
@@ -39,6 +41,7 @@ func normalise(g *Grammar, objective Objective) *normalForm {
 			if auxiliary[s] == 0 {
 				auxiliary[s] = n.size
 				n.rules[s.op.Index] = append(n.rules[s.op.Index], flatRule{lhs: n.size, kids: s.kids})
+				n.nested = append(n.nested, kid)
 				n.size++
 			}
 			kids[i] = auxiliary[s]
@@ -54,14 +57,22 @@ func normalise(g *Grammar, objective Objective) *normalForm {
 			n.chains = append(n.chains, flat)
 		}
 	}
-	n.dist = make([]vector, users)
-	chosen := make([]*Rule, users)
+	n.dist, n.first = make([]vector, users), make([][]*Rule, users)
 	for b := range n.dist {
-		n.dist[b] = newVector(users)
+		n.dist[b], n.first[b] = newVector(users), make([]*Rule, users)
 		n.dist[b][b] = Cost{}
-		n.close(n.dist[b], chosen)
+		n.close(n.dist[b], n.first[b])
 	}
 	return n
+}
+
+// name returns a nonterminal's name, or an auxiliary one's pattern.
+func (n *normalForm) name(nt int) string {
+	if nt < n.users {
+		return n.g.Nonterminals[nt]
+	}
+	text, _ := n.g.describe(n.nested[nt-n.users])
+	return text
 }
 
 // distance returns the least cost of deriving a from b by chain rules.

@@ -19,9 +19,9 @@ func Parse(file string, src []byte) (*Grammar, error) {
 			Nonterminals: []string{""},
 			byName:       map[string]*Terminal{},
 			byNumber:     map[int]*Terminal{},
+			rules:        map[int]*Rule{},
 		},
 		nonterminals: map[string]int{},
-		rules:        map[int]*Rule{},
 	}
 	p.declarations()
 	for p.tok.kind != endToken && p.tok.text != "%%" {
@@ -33,7 +33,8 @@ func Parse(file string, src []byte) (*Grammar, error) {
 		return nil, p.err
 	}
 	for _, r := range p.g.Rules {
-		p.g.describe(r)
+		r.Text, r.Leaves = p.g.describe(r.Pattern)
+		r.Text = p.g.Nonterminals[r.LHS] + ": " + r.Text
 	}
 	return p.g, nil
 }
@@ -42,7 +43,6 @@ type parser struct {
 	*scanner
 	g            *Grammar
 	nonterminals map[string]int
-	rules        map[int]*Rule
 	gram         []token
 	uses         []use
 }
@@ -127,7 +127,7 @@ func (p *parser) rule() {
 	if r.Number == 0 {
 		p.fail(pos, "rule numbers start at 1, because 0 means no rule")
 	}
-	if old := p.rules[r.Number]; old != nil {
+	if old := p.g.rules[r.Number]; old != nil {
 		p.fail(pos, "rule number %d is already used on line %d", r.Number, old.Pos.Line)
 	}
 	if p.accept("(") {
@@ -138,7 +138,7 @@ func (p *parser) rule() {
 	}
 	p.expect(";")
 	r.Name = p.label
-	p.rules[r.Number] = r
+	p.g.rules[r.Number] = r
 	p.g.Rules = append(p.g.Rules, r)
 }
 
