@@ -36,7 +36,7 @@ func (r Results) BenchFile() []byte {
 	}
 	fmt.Fprintf(f, "Unit %s better=lower\n", unitPeak)
 	if r.Run != nil {
-		f.run(r.Run)
+		f.programs(r.Run)
 	}
 	if r.Passes != nil {
 		f.passes(r.Passes)
@@ -57,33 +57,47 @@ func (f *benchFile) begin(s Setup) {
 	fmt.Fprintf(f, "# bfbench %s, %s, -O %s\n", s.Commit, s.Go, s.Optimizations)
 }
 
-func (f *benchFile) run(r *Run) {
+func (f *benchFile) programs(r *Run) {
 	f.begin(r.Setup)
 	for _, p := range r.Programs {
 		for _, m := range p.Measurements {
-			f.measurement(Label("prog", p.Name)+Label("engine", m.Engine), m)
+			labels := Label("prog", p.Name) + Label("engine", m.Engine)
+			f.timing("Compile"+labels, m.Compile)
+			f.figure("Compile"+labels, float64(m.CodeBytes), unitCode)
+			f.run("Run"+labels, m)
 		}
 		for _, c := range p.Covers {
-			name := "Cover" + Label("prog", p.Name) + Label("grammar", c.Grammar)
-			f.figure(name, float64(c.Selected), unitCover)
-			f.figure(name, float64(c.Suboptimal), UnitWrong)
+			f.figure("Cover"+Label("prog", p.Name)+Label("grammar", c.Grammar), float64(c.Selected), unitCover)
+		}
+		if p.BadCover() {
+			f.figure("Cover"+Label("prog", p.Name), 1, UnitWrong)
 		}
 	}
 }
 
-func (f *benchFile) measurement(labels string, m Measurement) {
-	f.timing("Compile"+labels, m.Compile)
-	f.timing("Run"+labels, m.Run)
+func (f *benchFile) run(name string, m Measurement) {
+	f.timing(name, m.Run)
 	for _, peak := range m.PeakBytes {
-		f.line("Run"+labels, true, 1, peak, unitPeak)
+		f.line(name, true, 1, peak, unitPeak)
 	}
-	f.figure("Compile"+labels, float64(m.CodeBytes), unitCode)
-	f.figure("Run"+labels, float64(m.Operations), unitOperations)
+	f.figure(name, float64(m.Operations), unitOperations)
 	switch m.Status {
 	case Wrong, Stopped:
-		f.figure("Run"+labels, 1, UnitWrong)
+		f.figure(name, 1, UnitWrong)
 	case Timeout:
-		f.figure("Run"+labels, f.setup.TimeoutSeconds, UnitTimeout)
+		f.figure(name, f.setup.TimeoutSeconds, UnitTimeout)
+	}
+}
+
+func (f *benchFile) passes(s *PassStudy) {
+	f.begin(s.Setup)
+	for _, p := range s.Programs {
+		for _, stage := range p.Stages {
+			f.timing("Pass"+Label("prog", p.Name)+Label("pass", stage.Name), stage.Time)
+		}
+		for _, o := range append([]Omission{{"none", p.Full}}, p.Without...) {
+			f.run("Without"+Label("prog", p.Name)+Label("pass", o.Pass)+Label("engine", s.Engine), o.Measurement)
+		}
 	}
 }
 

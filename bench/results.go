@@ -5,6 +5,7 @@ package bench
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 )
 
 // FormatVersion is the version of results.json that this package writes. Adding
@@ -50,6 +51,7 @@ type EngineInfo struct {
 type Program struct {
 	Name         string        `json:"name"`
 	Covers       []Cover       `json:"covers,omitempty"`
+	CoverError   string        `json:"coverError,omitempty"` // why the covers could not be checked
 	Measurements []Measurement `json:"measurements"`
 }
 
@@ -118,17 +120,13 @@ func (r *Run) Tally() map[Status]int {
 }
 
 // Failed reports whether any result is wrong or any cover is not optimal.
-func (r *Run) Failed() bool { return r.Tally()[Wrong] > 0 || r.CostlyCovers() > 0 }
+func (r *Run) Failed() bool {
+	return r.Tally()[Wrong] > 0 || slices.ContainsFunc(r.Programs, Program.BadCover)
+}
 
-// CostlyCovers counts the trees whose selected cover costs other than the optimum.
-func (r *Run) CostlyCovers() int {
-	n := 0
-	for _, p := range r.Programs {
-		for _, c := range p.Covers {
-			n += c.Suboptimal
-		}
-	}
-	return n
+// BadCover reports whether a selector failed on p, or missed the optimum.
+func (p Program) BadCover() bool {
+	return p.CoverError != "" || slices.ContainsFunc(p.Covers, func(c Cover) bool { return c.Suboptimal > 0 })
 }
 
 // Incomplete reports whether anything was stopped before its end.

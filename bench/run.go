@@ -2,7 +2,6 @@ package bench
 
 import (
 	"context"
-	"regexp"
 	"slices"
 
 	"github.com/bfbench/bfbench/corpus"
@@ -43,13 +42,6 @@ func Measure(ctx context.Context, cases []corpus.Case, config Config) (*Run, err
 	if err := config.interleave(ctx, groups); err != nil {
 		return nil, err
 	}
-	for i, p := range run.Programs {
-		for j := range p.Measurements {
-			if m := &p.Measurements[j]; m.Status == Wrong {
-				m.Reproduce = reproduce(&cases[i], run.Engines[j].Spec, config.Passes)
-			}
-		}
-	}
 	run.Interrupted = ctx.Err() != nil
 	return run, nil
 }
@@ -79,6 +71,11 @@ func (config Config) check(ctx context.Context, c *corpus.Case, step Step) (p Pr
 		return p, nil, nil
 	}
 	config.report(step)
+	if slices.ContainsFunc(config.Engines, func(e engines.Engine) bool { return !IsExternal(e) }) {
+		if p.Covers, err = Covers(c, config.Passes, nil); err != nil {
+			p.CoverError = err.Error()
+		}
+	}
 	want, err := expect(ctx, c, config.Plan)
 	for i := 0; i < len(config.Engines) && err == nil && ctx.Err() == nil; i++ {
 		t := &trial{Measurement: &p.Measurements[i], plan: config.Plan, c: c, passes: config.Passes, engine: config.Engines[i]}
@@ -121,16 +118,4 @@ func flags(d engines.Dialect, list []passes.Pass) []string {
 		return append(d.Args(), "-O", spec)
 	}
 	return d.Args()
-}
-
-// reproduce returns a shell command that runs c on one engine again.
-func reproduce(c *corpus.Case, engine string, list []passes.Pass) string {
-	target := []string{"--", c.Path}
-	switch {
-	case c.Embedded:
-		target = []string{"--match", "^" + regexp.QuoteMeta(c.Name) + "$"}
-	case c.Path[0] != '-':
-		target = target[1:]
-	}
-	return external.ShellQuote(slices.Concat([]string{"bfbench", "run", "--engine", engine}, flags(c.Dialect, list), target)...)
 }

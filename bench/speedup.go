@@ -4,17 +4,16 @@ import "slices"
 
 // Standing is one engine's speed against its rivals, over a whole run.
 type Standing struct {
-	Engine  string
-	Rivals  []string // on each program the fastest of these is the yardstick
-	Ratios  []Ratio
-	Geomean float64
-	Median  float64
+	Engine string
+	Rivals []string // on each program the fastest of these is the yardstick
+	Ratios []Ratio
 }
 
 // Ratio is how many times as fast as a rival an engine ran a program.
 type Ratio struct {
-	Program string
-	Rival   string
+	Program      string
+	Rival        string
+	RivalSeconds float64
 	Estimate
 }
 
@@ -27,21 +26,43 @@ func (s Standing) On(program string) (Ratio, bool) {
 	return s.Ratios[i], true
 }
 
+// Geomean returns the geometric mean of the ratios.
+func (s Standing) Geomean() Estimate {
+	var all []Estimate
+	for _, r := range s.Ratios {
+		all = append(all, r.Estimate)
+	}
+	return geomeanOf(all)
+}
+
+// Median returns the median of the ratios.
+func (s Standing) Median() float64 {
+	var centres []float64
+	for _, r := range s.Ratios {
+		centres = append(centres, r.Center)
+	}
+	return Median(centres).Center
+}
+
+// Workloads returns s without the programs that the rival runs in under a
+// millisecond, which measure little but the start of a run.
+func (s Standing) Workloads() Standing {
+	s.Ratios = slices.DeleteFunc(slices.Clone(s.Ratios), func(r Ratio) bool { return r.RivalSeconds < 1e-3 })
+	return s
+}
+
 // Standings compares the run times of each engine that has a rival. A time taken
 // in process is never set against that of a whole process.
 func (r *Run) Standings() []Standing {
 	var all []Standing
 	for _, e := range r.Engines {
 		s := Standing{Engine: e.Name, Rivals: r.rivals(e)}
-		var centres []float64
 		for _, p := range r.Programs {
 			if ratio, ok := p.ratio(e.Name, s.Rivals); ok {
 				s.Ratios = append(s.Ratios, ratio)
-				centres = append(centres, ratio.Center)
 			}
 		}
-		if len(centres) > 0 {
-			s.Geomean, s.Median = Geomean(centres), Median(centres).Center
+		if s.Ratios != nil {
 			all = append(all, s)
 		}
 	}
@@ -70,8 +91,8 @@ func (p Program) ratio(engine string, rivals []string) (best Ratio, ok bool) {
 		if len(own.Seconds) == 0 || len(other.Seconds) == 0 || own.Process != other.Process {
 			continue
 		}
-		if ratio := Median(other.Seconds).Over(Median(own.Seconds)); !ok || ratio.Center < best.Center {
-			best, ok = Ratio{p.Name, rival, ratio}, true
+		if theirs := Median(other.Seconds); !ok || theirs.Center < best.RivalSeconds {
+			best, ok = Ratio{p.Name, rival, theirs.Center, theirs.Over(Median(own.Seconds))}, true
 		}
 	}
 	return best, ok

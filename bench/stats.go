@@ -41,11 +41,24 @@ func (e Estimate) Over(f Estimate) Estimate {
 	return Estimate{e.Center / f.Center, e.Lo / f.Hi, e.Hi / f.Lo}
 }
 
-// Geomean returns the geometric mean of values, which is not empty.
+// Geomean returns the geometric mean of values, or 0 if there are none.
 func Geomean(values []float64) float64 {
+	if len(values) == 0 {
+		return 0
+	}
 	sum := 0.0
 	for _, v := range values {
 		sum += math.Log(v)
 	}
 	return math.Exp(sum / float64(len(values)))
+}
+
+// geomeanOf returns the geometric mean of estimates, and of each end of their
+// intervals. That is cautious: it allows for all of them erring the same way.
+func geomeanOf(estimates []Estimate) Estimate {
+	var centres, lows, highs []float64
+	for _, e := range estimates {
+		centres, lows, highs = append(centres, e.Center), append(lows, e.Lo), append(highs, e.Hi)
+	}
+	return Estimate{Geomean(centres), Geomean(lows), Geomean(highs)}
 }

@@ -5,11 +5,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"runtime"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/bfbench/bfbench/corpus"
 	"github.com/bfbench/bfbench/engines"
+	"github.com/bfbench/bfbench/engines/catalog"
 	"github.com/bfbench/bfbench/engines/external"
 	"github.com/bfbench/bfbench/engines/passes"
 	"github.com/bfbench/bfbench/oracle"
@@ -45,7 +49,9 @@ func (t *trial) String() string { return t.c.Name + " on " + t.Engine }
 // check runs the case once, judges all that can be seen of the run, and sets
 // the status. Its error is for faults of the surroundings.
 func (t *trial) check(ctx context.Context, want *expectation) (first lap, err error) {
-	t.Status = NotRun
+	if t.Status = NotRun; ctx.Err() != nil {
+		return first, nil
+	}
 	limited, cancel := t.plan.limit(ctx)
 	defer cancel()
 	start := time.Now()
@@ -61,9 +67,14 @@ func (t *trial) check(ctx context.Context, want *expectation) (first lap, err er
 		return first, err
 	}
 	_, t.checked.Foreign = t.engine.(*external.Engine)
-	if t.Status, t.Detail = want.judge(t.Engine, t.checked); t.Status.Ran() {
-		t.CodeBytes, t.Operations = max(t.CodeBytes, size), max(t.Operations, t.checked.Steps)
+	status, detail := want.judge(t.Engine, t.checked)
+	if !status.Ran() {
+		t.checked = oracle.Observation{}
+		t.fail(status, detail)
+		return first, nil
 	}
+	t.Status, t.Detail = status, detail
+	t.CodeBytes, t.Operations = max(t.CodeBytes, size), max(t.Operations, t.checked.Steps)
 	t.checked.Tape = nil
 	if bytes.Equal(t.checked.Output, want.want.Output) {
 		t.checked.Output = want.want.Output // one copy for all engines
@@ -205,4 +216,24 @@ func (t *trial) failCompile(ctx context.Context, err error) error {
 // too slow would flatter it.
 func (t *trial) fail(status Status, detail string) {
 	*t.Measurement = Measurement{Engine: t.Engine, Status: status, Detail: detail}
+	if status == Wrong {
+		t.Reproduce = t.command()
+	}
+}
+
+// command returns a shell command that repeats the trial.
+func (t *trial) command() string {
+	words := append([]string{"bfbench", "run", "--engine", catalog.Spec(t.engine)}, flags(t.c.Dialect, t.passes)...)
+	if command, ok := t.engine.(*external.Engine); ok && command.Extra != nil { // see asProcess
+		words = slices.Replace(words, 3, 4, t.Engine, "--process")
+	}
+	switch {
+	case t.c.Embedded:
+		words = append(words, "--match", "^"+regexp.QuoteMeta(t.c.Name)+"$")
+	case strings.HasPrefix(t.c.Path, "-"):
+		words = append(words, "--", t.c.Path)
+	default:
+		words = append(words, t.c.Path)
+	}
+	return external.ShellQuote(words...)
 }

@@ -11,6 +11,9 @@ import (
 	"github.com/bfbench/bfbench/bench"
 )
 
+// PageName is the name of the HTML report in an output folder.
+const PageName = "report.html"
+
 const resultsName = "results.json"
 
 // Folder is an output folder and the results in it.
@@ -58,7 +61,23 @@ func (f *Folder) Save() error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(f.write(resultsName, append(data, '\n')), f.write(bench.FileName, f.BenchFile()))
+	return errors.Join(f.write(resultsName, append(data, '\n')), f.write(bench.FileName, f.BenchFile()), f.Draw())
+}
+
+// Draw writes report.html, from the results and any findings in the folder.
+func (f *Folder) Draw() error {
+	findings, fuzzed, err := loadFindings(f.Dir)
+	if err != nil {
+		return err
+	}
+	if f.Run == nil && f.Passes == nil && !fuzzed {
+		return fmt.Errorf("%s has no %s and no findings; write them with --out", f.Dir, resultsName)
+	}
+	html, err := newPage(f.Results, findings, fuzzed).render()
+	if err != nil {
+		return err
+	}
+	return f.write(PageName, html)
 }
 
 // write replaces a file in one step, so that a reader never sees part of it.

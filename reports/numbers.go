@@ -29,7 +29,13 @@ func duration(seconds float64) string {
 	return digits(seconds) + "ns"
 }
 
-func times(ratio float64) string { return digits(ratio) + "x" }
+// times returns a ratio, where 0 stands for one that was not measured.
+func times(ratio float64) string {
+	if ratio == 0 {
+		return "-"
+	}
+	return digits(ratio) + "x"
+}
 
 // withSpread returns an estimate's centre and the width of its interval, padded
 // so that the centres line up in a column.

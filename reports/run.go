@@ -13,30 +13,12 @@ import (
 // Run writes the tables of a run, then what went wrong, then the verdict.
 func (t *Text) Run(r *bench.Run) {
 	for _, tab := range []table{compileTable(r), memoryTable(r), runTable(r), speedTable(r)} {
-		if tab.Rows != nil {
-			t.table(tab)
-		}
+		t.table(tab)
 	}
 	for _, p := range runProblems(r) {
 		t.problem(p)
 	}
 	t.line(runVerdict(r))
-}
-
-// problem is a result that needs a closer look.
-type problem struct {
-	Heading   cell
-	Detail    string
-	Reproduce string
-}
-
-func (t *Text) problem(p problem) {
-	t.line(p.Heading)
-	t.indented(p.Detail)
-	if p.Reproduce != "" {
-		t.indented("reproduce: " + p.Reproduce)
-		t.WriteByte('\n')
-	}
 }
 
 // runProblems returns the wrong results last, where a terminal shows them.
@@ -52,35 +34,9 @@ func runProblems(r *bench.Run) []problem {
 				minor = append(minor, measurementProblem(r.Setup, p.Name+" on "+m.Engine, m))
 			}
 		}
-		for _, c := range p.Covers {
-			if c.Suboptimal > 0 {
-				heading := fmt.Sprintf("%s: the %s selector missed the optimum on %s", p.Name, c.Grammar, counted(c.Suboptimal, "tree"))
-				wrong = append(wrong, problem{Heading: cell{heading, bad}, Detail: "bfbench cover shows them"})
-			}
-		}
 	}
+	wrong = append(wrong, coverProblems(r.Programs)...)
 	return append(minor, wrong...)
-}
-
-func measurementProblem(s bench.Setup, subject string, m bench.Measurement) problem {
-	heading := statusCell(m.Status)
-	heading.Text = subject + ": " + heading.Text
-	if m.Status == bench.Timeout {
-		heading.Text += fmt.Sprintf(" after %gs", s.TimeoutSeconds)
-	}
-	return problem{heading, m.Detail, m.Reproduce}
-}
-
-func statusCell(s bench.Status) cell {
-	switch s {
-	case bench.OK:
-		return cell{string(s), good}
-	case bench.Wrong:
-		return cell{"WRONG", bad}
-	case bench.NotRun:
-		return cell{string(s), faint}
-	}
-	return cell{string(s), warn}
 }
 
 func runVerdict(r *bench.Run) cell {
@@ -92,24 +48,10 @@ func runVerdict(r *bench.Run) cell {
 		}
 	}
 	summary := fmt.Sprintf("%s on %s: %s", counted(len(r.Programs), "program"), counted(len(r.Engines), "engine"), strings.Join(parts, ", "))
-	trees := 0
-	for _, p := range r.Programs {
-		for _, c := range p.Covers {
-			trees += c.Trees
-		}
+	if totals := bench.TotalCovers(r.Programs); totals != nil {
+		summary += "; " + describeCovers(totals)
 	}
-	if trees > 0 {
-		summary += fmt.Sprintf("; %s of %s covers optimal", count(trees-r.CostlyCovers()), count(trees))
-	}
-	switch {
-	case r.Failed():
-		return cell{"FAIL: " + summary, bad}
-	case r.Interrupted:
-		return cell{"INTERRUPTED: " + summary, warn}
-	case len(parts) > 1:
-		return cell{"INCOMPLETE: " + summary, warn}
-	}
-	return cell{"PASS: " + summary, good}
+	return verdict(r.Failed(), len(parts) > 1, r.Setup, summary)
 }
 
 // matrix returns a table with a row for each program and a column for each
@@ -188,6 +130,15 @@ func noteClocks(tab *table, r *bench.Run, timing func(bench.Measurement) bench.T
 	}
 }
 
+func codeTable(r *bench.Run) table {
+	return matrix(r, "Code size in bytes", func(_ bench.Program, m bench.Measurement) cell {
+		if m.CodeBytes == 0 {
+			return cell{}
+		}
+		return text(count(m.CodeBytes))
+	})
+}
+
 // memoryTable is empty unless there are processes to compare.
 func memoryTable(r *bench.Run) table {
 	tab := matrix(r, "Peak memory", func(_ bench.Program, m bench.Measurement) cell {
@@ -212,28 +163,49 @@ func speedTable(r *bench.Run) table {
 		if !ok {
 			return cell{}
 		}
-		return cell{withSpread(ratio.Estimate, times), ratioTone(ratio.Estimate)}
+		return ratioCell(ratio.Estimate)
 	})
-	tab.Footer = [][]cell{{{"geomean", bold}}, {{"median", bold}}, {text("programs")}}
-	for _, engine := range tab.Header[1:] {
-		s := standings[engine]
-		for i, figure := range []cell{{times(s.Geomean), bold}, {times(s.Median), bold}, text(fmt.Sprint(len(s.Ratios)))} {
-			figure.Text = underCentres(figure.Text)
-			tab.Footer[i] = append(tab.Footer[i], figure)
+	footer := func(label string, figure func(bench.Standing) string) {
+		row := []cell{{label, bold}}
+		for _, engine := range tab.Header[1:] {
+			row = append(row, cell{underCentres(figure(standings[engine])), bold})
 		}
-		tab.Notes = append(tab.Notes, describeStanding(s)+".")
+		tab.Footer = append(tab.Footer, row)
+	}
+	footer("programs", func(s bench.Standing) string { return count(len(s.Ratios)) })
+	footer("median", func(s bench.Standing) string { return times(s.Median()) })
+	footer("geomean", func(s bench.Standing) string { return times(s.Geomean().Center) })
+	if mixesSizes(r.Standings()) {
+		footer(workloadsLabel, func(s bench.Standing) string { return times(s.Workloads().Geomean().Center) })
+	}
+	for _, engine := range tab.Header[1:] {
+		tab.Notes = append(tab.Notes, describeStanding(standings[engine])+".")
 	}
 	return tab
 }
 
-func ratioTone(e bench.Estimate) tone {
+const workloadsLabel = "geomean, rival ≥1ms"
+
+// mixesSizes reports whether there are both workloads and tiny programs.
+func mixesSizes(standings []bench.Standing) bool {
+	return slices.ContainsFunc(standings, func(s bench.Standing) bool {
+		n := len(s.Workloads().Ratios)
+		return 0 < n && n < len(s.Ratios)
+	})
+}
+
+// ratioCell marks a ratio whose whole interval is on one side of 1.
+func ratioCell(e bench.Estimate) cell {
+	c := text(withSpread(e, times))
 	switch {
+	case e.Center == 0:
+		c = text(underCentres(times(0)))
 	case e.Lo > 1:
-		return good
+		c.Tone = good
 	case e.Hi < 1:
-		return warn
+		c.Tone = warn
 	}
-	return plain
+	return c
 }
 
 func describeStanding(s bench.Standing) string {

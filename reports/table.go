@@ -71,7 +71,11 @@ func (t *Text) indented(s string) {
 	}
 }
 
+// table writes tab, unless it has no rows.
 func (t *Text) table(tab table) {
+	if tab.Rows == nil {
+		return
+	}
 	rows := append(append([][]cell{tab.headings()}, tab.Rows...), tab.Footer...)
 	widths := make([]int, len(tab.Header))
 	for _, row := range rows {

@@ -58,7 +58,10 @@ func newRoot() *cobra.Command {
 	root.AddCommand(
 		newExec(g),
 		newRun(g),
+		newPasses(g),
+		newCover(g),
 		newCompare(),
+		newReport(),
 
 		newCompile(g),
 		newPrintInstructions(g),

@@ -1,0 +1,104 @@
+package reports
+
+import (
+	"bytes"
+	_ "embed" // for the page's template and styles
+	"fmt"
+	"html/template"
+	"slices"
+	"strings"
+
+	"github.com/bfbench/bfbench/bench"
+)
+
+var (
+	//go:embed page.html
+	pageTemplate string
+	//go:embed page.css
+	pageStyles string
+)
+
+// page is all that report.html shows. A nil part is left out.
+type page struct {
+	Styles   template.CSS
+	Verdicts []cell // the worst first
+	Problems []problem
+	Setups   []string
+
+	Run      *runPart
+	Passes   *passPart
+	Fuzzed   bool
+	Findings []finding
+}
+
+type runPart struct {
+	Matrix         table
+	More           []table
+	Speed          *chart
+	Totals, Covers table
+	Engines        []bench.EngineInfo
+}
+
+type passPart struct {
+	Gains    *chart
+	Tables   []table
+	Pipeline table
+	Programs []passProgram
+}
+
+type passProgram struct {
+	Name   string
+	Tables []table
+}
+
+func newPage(r bench.Results, findings []finding, fuzzed bool) *page {
+	p := &page{Styles: template.CSS(pageStyles), Fuzzed: fuzzed, Findings: findings}
+	if run := r.Run; run != nil {
+		p.add(runVerdict(run), runProblems(run), run.Setup)
+		p.Run = &runPart{
+			Matrix: runTable(run), More: []table{compileTable(run), codeTable(run), memoryTable(run), speedTable(run)}, Speed: speedChart(run),
+			Totals: coverTotals(run.Programs), Covers: coverTable(run.Programs), Engines: run.Engines,
+		}
+	}
+	if study := r.Passes; study != nil {
+		p.add(passVerdict(study), passProblems(study), study.Setup)
+		p.Passes = &passPart{Gains: gainChart(study), Tables: []table{gainTable(study), costTable(study.Programs)}, Pipeline: pipelineTable(study)}
+		for i, program := range study.Programs {
+			p.Passes.Programs = append(p.Passes.Programs, passProgram{program.Name, []table{costTable(study.Programs[i : i+1]), omissionTable(program)}})
+		}
+	}
+	if fuzzed {
+		p.Verdicts = append(p.Verdicts, verdict(findings != nil, false, bench.Setup{}, counted(len(findings), "fuzz finding")))
+	}
+	rank := map[tone]int{bad: 0, warn: 1, good: 2}
+	slices.SortStableFunc(p.Verdicts, func(a, b cell) int { return rank[a.Tone] - rank[b.Tone] })
+	slices.SortStableFunc(p.Problems, func(a, b problem) int { return rank[a.Heading.Tone] - rank[b.Heading.Tone] })
+	return p
+}
+
+func (p *page) add(verdict cell, problems []problem, s bench.Setup) {
+	p.Verdicts, p.Problems = append(p.Verdicts, verdict), append(p.Problems, problems...)
+	parts := []string{s.CPU, counted(s.Cores, "core"), s.OS + "/" + s.Arch, s.Go, s.Commit, "-O " + s.Optimizations, s.Started.Format("2006-01-02")}
+	if setup := strings.Join(slices.DeleteFunc(parts, func(s string) bool { return s == "" }), " · "); !slices.Contains(p.Setups, setup) {
+		p.Setups = append(p.Setups, setup)
+	}
+}
+
+func (p *page) render() ([]byte, error) {
+	t, err := template.New("page").Funcs(template.FuncMap{"split": splitSpread}).Parse(pageTemplate)
+	if err != nil {
+		return nil, fmt.Errorf("the report's template: %w", err)
+	}
+	var out bytes.Buffer
+	err = t.Execute(&out, p)
+	return out.Bytes(), err
+}
+
+// splitSpread parts a cell's figure from the spread that withSpread put after it.
+func splitSpread(s string) [2]string {
+	figure, spread, found := strings.Cut(strings.TrimRight(s, " "), " ±")
+	if found {
+		spread = "±" + spread
+	}
+	return [2]string{figure, spread}
+}
