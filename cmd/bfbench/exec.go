@@ -1,30 +1,33 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
+	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"github.com/bfbench/bfbench/bench/profile"
 	"github.com/bfbench/bfbench/engines"
 	"github.com/bfbench/bfbench/engines/amd64"
 	"github.com/bfbench/bfbench/engines/aot"
 	"github.com/bfbench/bfbench/engines/catalog"
 	"github.com/bfbench/bfbench/engines/external"
-	"github.com/bfbench/bfbench/engines/jit"
+	"github.com/bfbench/bfbench/reports"
 )
 
 // execFlags is the flags of exec.
 type execFlags struct {
 	*globals
-	spec           string
-	jit, printTape bool
-	vector         amd64.Level
-	timeout        time.Duration
+	spec                    string
+	jit, printTape, profile bool
+	vector                  amd64.Level
+	timeout                 time.Duration
 }
 
 func newExec(g *globals) *cobra.Command {
@@ -38,7 +41,8 @@ The exit status is 3 if it was stopped: off the tape, past the memory limit, in
 a loop that never ends, or by --timeout.`,
 		Example: `  bfbench exec hello.b
   echo '+++[->++<]>' | bfbench exec --print-tape -
-  bfbench exec --cell 16 --eof zero --timeout 10s primes.b < primes.in`,
+  bfbench exec --cell 16 --eof zero --timeout 10s primes.b < primes.in
+  bfbench exec --profile --timeout 5s slow.b`,
 		Args: oneFile,
 		RunE: func(cmd *cobra.Command, args []string) error { return x.run(cmd.Context(), args[0]) },
 	}
@@ -46,48 +50,59 @@ a loop that never ends, or by --timeout.`,
 	flags.StringVar(&x.spec, "engine", "", "run on `E`: naive, interp, jit, aot or NAME=COMMAND (default the fastest)")
 	flags.BoolVar(&x.jit, "jit", false, "the same as --engine jit")
 	flags.BoolVar(&x.printTape, "print-tape", false, "then print the tape, as in [00 (41) 02]")
+	flags.BoolVar(&x.profile, "profile", false, "count steps, slowly, and list the hottest loops on standard error")
 	flags.DurationVar(&x.timeout, "timeout", 0, "stop after `D`, such as 10s")
 	addVectorFlag(cmd, &x.vector)
 	complete(cmd, "engine", "naive", "interp", "jit", "aot")
 	return cmd
 }
 
-func (x *execFlags) engine() (engine engines.Engine, err error) {
-	switch {
-	case x.jit && x.spec != "" && x.spec != "jit":
-		return nil, errors.New("choose one of --jit and --engine")
-	case x.jit:
-		engine, err = catalog.Lookup("jit")
-	case x.spec != "":
-		engine, err = catalog.Lookup(x.spec)
-	default:
-		engine = catalog.Fastest()
+// engine returns the engine that the flags choose.
+func (x *execFlags) engine() (engines.Engine, error) {
+	spec := x.spec
+	if x.jit {
+		if spec != "" && spec != "jit" {
+			return nil, errors.New("choose one of --jit and --engine")
+		}
+		spec = "jit"
 	}
+	engine, err := lookUp(spec)
 	if err != nil {
 		return nil, err
 	}
+	if _, foreign := engine.(*external.Engine); foreign && x.profile {
+		return nil, errors.New("--profile counts the steps of the built-in engines only")
+	}
+	if x.printTape && !x.profile && hidesTape(engine) {
+		return nil, fmt.Errorf("--print-tape: engine %s runs as a process, which does not show its tape", engine.Name())
+	}
+	return withVector(engine, x.vector)
+}
+
+// lookUp returns the engine for spec, or the fastest if that is empty.
+func lookUp(spec string) (engines.Engine, error) {
+	if spec == "" {
+		return catalog.Fastest(), nil
+	}
+	return catalog.Lookup(spec)
+}
+
+func hidesTape(engine engines.Engine) bool {
 	switch engine.(type) {
 	case aot.Engine, *external.Engine:
-		if x.printTape {
-			return nil, fmt.Errorf("--print-tape: engine %s runs as a process, which does not show its tape", engine.Name())
-		}
+		return true
 	}
-	switch engine.(type) {
-	case jit.Engine:
-		return jit.Engine{Vector: x.vector}, nil
-	case aot.Engine:
-		return aot.Engine{Vector: x.vector}, nil
-	}
-	if x.vector != amd64.Best {
-		return nil, errors.New("--vector is for the engines jit and aot")
-	}
-	return engine, nil
+	return false
 }
 
 func (x *execFlags) run(ctx context.Context, path string) error {
 	engine, err := x.engine()
 	if err != nil {
 		return err
+	}
+	var counter profile.Counter
+	if x.profile {
+		engine = counter.Engine()
 	}
 	if x.timeout < 0 {
 		return errors.New("--timeout cannot be negative")
@@ -97,26 +112,64 @@ func (x *execFlags) run(ctx context.Context, path string) error {
 	if x.timeout > 0 {
 		time.AfterFunc(x.timeout, func() { cancel(context.DeadlineExceeded) })
 	}
-	p, err := x.load(path)
-	if err != nil {
+
+	p, finished, err := await(ctx, 0, func() (*engines.Program, error) { return x.load(path) })
+	if !finished {
+		fmt.Fprintf(os.Stderr, "%s: timeout: the program was stopped before it began\n", path)
+		return statusStopped
+	} else if err != nil {
 		return err
 	}
-	go cancelOnSignal(cancel)
-	result, err := engines.Run(ctx, engine, p, engines.Job{In: os.Stdin, Out: os.Stdout, Unbuffered: isTerminal(os.Stdout), KeepTape: x.printTape})
+
+	go cancelOnSignal(cancel, os.Interrupt, syscall.SIGTERM)
+	start := time.Now()
+	job := engines.Job{In: os.Stdin, Out: os.Stdout, Unbuffered: isTerminal(os.Stdout), KeepTape: x.printTape}
+	result, finished, err := await(ctx, flushGrace, func() (engines.Result, error) { return engines.Run(ctx, engine, p, job) })
+	if !finished {
+		result.Outcome = engines.TimedOut
+		fmt.Fprintf(os.Stderr, "%s: gave up waiting for standard output to be read\n", p.Name)
+	}
+	x.logf(1, "compiled and ran it on %s in %v", engine.Name(), time.Since(start))
+	if err == nil {
+		err = x.report(ctx, p, result)
+	}
+	if x.profile {
+		return cmp.Or(x.printProfile(&counter, p), err)
+	}
+	return err
+}
+
+// report says how a run ended, and returns the exit status.
+func (x *execFlags) report(ctx context.Context, p *engines.Program, result engines.Result) error {
 	if stop, ok := errors.AsType[interrupted](context.Cause(ctx)); ok {
 		return stop
 	}
-	if err != nil {
-		return err
-	}
-	if result.Outcome != engines.Halted {
+	switch {
+	case result.Outcome != engines.Halted:
 		fmt.Fprintln(os.Stderr, result.Message(p))
+		if result.Outcome == engines.Crashed {
+			return statusFailed
+		}
 		return statusStopped
-	}
-	if x.printTape {
+	case x.printTape:
 		return result.Tape.Print(os.Stdout, p.Dialect.Bits())
 	}
 	return nil
+}
+
+func (x *execFlags) printProfile(counter *profile.Counter, p *engines.Program) error {
+	counts, err := counter.Profile(p)
+	if err != nil {
+		return err
+	}
+	rows := 20
+	if x.verbosity > 0 {
+		rows = len(counts.Loops)
+	}
+	text := reports.NewText(os.Stderr)
+	text.Profile(counts, rows)
+	_, err = fmt.Fprint(os.Stderr, text)
+	return err
 }
 
 func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }

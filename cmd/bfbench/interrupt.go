@@ -22,16 +22,43 @@ func (i interrupted) die() {
 	os.Exit(128 + int(i.signal))
 }
 
-// cancelOnSignal waits for Ctrl-C or SIGTERM, unless the parent has chosen to
-// ignore it, and cancels with an interrupted. A second one ends the process.
-func cancelOnSignal(cancel context.CancelCauseFunc) {
+// cancelOnSignal waits for one of the signals that the parent has not chosen to
+// ignore, and cancels with an interrupted. It goes on swallowing them, since
+// timeout(1) sends each twice.
+func cancelOnSignal(cancel context.CancelCauseFunc, which ...os.Signal) {
 	signals := make(chan os.Signal, 1)
-	for _, s := range []os.Signal{os.Interrupt, syscall.SIGTERM} {
+	for _, s := range which {
 		if !signal.Ignored(s) {
 			signal.Notify(signals, s)
 		}
 	}
-	s := <-signals
-	signal.Stop(signals)
-	cancel(interrupted{s.(syscall.Signal)})
+	cancel(interrupted{(<-signals).(syscall.Signal)})
+}
+
+// flushGrace is how long a stopped run may wait for its output to be read.
+const flushGrace = 2 * time.Second
+
+// await returns what work does, unless work is still busy or blocked a grace
+// period after ctx has ended. It is then left behind, for the process's exit.
+func await[T any](ctx context.Context, grace time.Duration, work func() (T, error)) (value T, finished bool, err error) {
+	type outcome struct {
+		value T
+		err   error
+	}
+	done := make(chan outcome, 1)
+	go func() {
+		value, err := work()
+		done <- outcome{value, err}
+	}()
+	select {
+	case o := <-done:
+		return o.value, true, o.err
+	case <-ctx.Done():
+	}
+	select {
+	case o := <-done:
+		return o.value, true, o.err
+	case <-time.After(grace):
+		return value, false, nil
+	}
 }

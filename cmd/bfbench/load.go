@@ -20,7 +20,7 @@ func oneFile(cmd *cobra.Command, args []string) error {
 	return nil
 }
 
-// load reads and parses the program at path; "-" is standard input.
+// load reads, parses and optimises the program at path; "-" is standard input.
 func (g *globals) load(path string) (p *engines.Program, err error) {
 	var source []byte
 	if path == "-" {
@@ -32,8 +32,8 @@ func (g *globals) load(path string) (p *engines.Program, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if p, err = engines.Parse(path, source, g.config); err != nil || g.verbosity == 0 {
-		return p, err
+	if p, err = engines.Parse(path, source, g.config); err != nil {
+		return nil, err
 	}
 	start := time.Now()
 	rewrites, err := p.Rewrites()

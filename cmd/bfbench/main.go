@@ -66,6 +66,7 @@ func newRoot() *cobra.Command {
 		newCompile(g),
 		newPrintInstructions(g),
 		newListOptimizations(g),
+		newRepl(g),
 	)
 	return root
 }

@@ -6,7 +6,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/bfbench/bfbench/engines"
 	"github.com/bfbench/bfbench/engines/amd64"
+	"github.com/bfbench/bfbench/engines/aot"
+	"github.com/bfbench/bfbench/engines/jit"
 )
 
 // addVectorFlag defines --vector, which stores into level.
@@ -20,4 +23,18 @@ func addVectorFlag(cmd *cobra.Command, level *amd64.Level) {
 		return errors.New("choose sse2, avx2 or avx512")
 	})
 	complete(cmd, "vector", "sse2", "avx2", "avx512")
+}
+
+// withVector returns engine, set to use level.
+func withVector(engine engines.Engine, level amd64.Level) (engines.Engine, error) {
+	switch engine.(type) {
+	case jit.Engine:
+		return jit.Engine{Vector: level}, nil
+	case aot.Engine:
+		return aot.Engine{Vector: level}, nil
+	}
+	if level != amd64.Best {
+		return nil, errors.New("--vector is for the engines jit and aot")
+	}
+	return engine, nil
 }
