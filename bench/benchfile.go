@@ -14,17 +14,17 @@ import (
 // Names that readers of the benchmark file rely on.
 const (
 	FileName      = "bench.txt"
-	TimingKey     = "timing"    // the configuration key that tells in-process times from whole processes
-	TimingProcess = "process"   // its value for whole processes
-	UnitWrong     = "wrong"     // marks a wrong result, or a cover that is not optimal
-	UnitTimeout   = "timeout-s" // marks a timeout, with the limit
+	TimingKey     = "timing"     // the configuration key that tells in-process times from whole processes
+	TimingProcess = "process"    // its value for whole processes
+	UnitWrong     = "wrong"      // marks a wrong result, or a cover that is not optimal
+	UnitTimeout   = "timeout-s"  // marks a timeout, with the limit
+	UnitPeak      = "peak-bytes" // resident memory, which only longer runs have
 )
 
 const (
 	unitCode       = "code-bytes"
 	unitOperations = "operations"
 	unitCover      = "cover-cost"
-	unitPeak       = "peak-bytes"
 )
 
 // BenchFile returns r in the Go benchmark format.
@@ -34,7 +34,7 @@ func (r Results) BenchFile() []byte {
 	for _, unit := range []string{unitCode, unitOperations, unitCover, UnitWrong, UnitTimeout} {
 		fmt.Fprintf(f, "Unit %s assume=exact better=lower\n", unit)
 	}
-	fmt.Fprintf(f, "Unit %s better=lower\n", unitPeak)
+	fmt.Fprintf(f, "Unit %s better=lower\n", UnitPeak)
 	if r.Run != nil {
 		f.programs(r.Run)
 	}
@@ -78,7 +78,7 @@ func (f *benchFile) programs(r *Run) {
 func (f *benchFile) run(name string, m Measurement) {
 	f.timing(name, m.Run)
 	for _, peak := range m.PeakBytes {
-		f.line(name, true, 1, peak, unitPeak)
+		f.line(name, true, 1, peak, UnitPeak)
 	}
 	f.figure(name, float64(m.Operations), unitOperations)
 	switch m.Status {

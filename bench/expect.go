@@ -25,8 +25,8 @@ type expectation struct {
 	program *engines.Program
 	want    oracle.Observation
 	// Where the reference did not finish, the first engine that did stands in for it.
-	witness     *oracle.Observation
-	witnessName string
+	witness *trial
+	seen    oracle.Observation // by the witness
 }
 
 func expect(ctx context.Context, c *corpus.Case, plan Plan) (*expectation, error) {
@@ -35,7 +35,7 @@ func expect(ctx context.Context, c *corpus.Case, plan Plan) (*expectation, error
 		return nil, err
 	}
 	var steps int64
-	if c.HasOutput {
+	if c.HasOutput && !plan.FullReference {
 		steps = referenceSteps
 	}
 	ctx, cancel := plan.limit(ctx)
@@ -59,27 +59,29 @@ func (e *expectation) maxOutput() int {
 	return len(e.want.Output) + outputSlack
 }
 
-// judge returns the status of the named engine's run, and what is amiss.
-func (e *expectation) judge(engine string, got oracle.Observation) (Status, string) {
+// judge sets the status of t from got, its first run.
+func (e *expectation) judge(t *trial, got oracle.Observation) {
 	verdict := oracle.Compare(e.program, e.want, got)
+	t.Status, t.Detail = OK, ""
+	if verdict.Kind == oracle.Inconclusive {
+		t.Status, t.Detail = Unchecked, verdict.Detail
+	}
 	switch {
 	case verdict.Mismatch():
-		return Wrong, verdict.String()
+		t.fail(Wrong, verdict.String())
 	case got.Outcome == engines.TimedOut:
-		return Timeout, got.Detail
+		t.fail(Timeout, got.Detail)
 	case got.Outcome == engines.OutOfMemory:
-		return Stopped, got.Outcome.Explain(e.program.Dialect)
+		t.fail(Stopped, got.Outcome.Explain(e.program.Dialect))
+	case got.Outcome == engines.Crashed: // a foreign engine that left the tape, as it should
 	case e.witness != nil:
-		if second := oracle.Compare(e.program, *e.witness, got); second.Mismatch() {
-			return Wrong, "disagrees with " + e.witnessName + ": " + second.String()
+		if second := oracle.Compare(e.program, e.seen, got); second.Mismatch() {
+			t.fail(Wrong, "the reference did not finish, and this run disagrees with the first, on "+e.witness.Engine+": "+second.String())
+			t.Reproduce = t.command(e.witness)
 		}
-	case (e.want.Given || !finished(e.want)) && got.Outcome != engines.Crashed:
-		e.witness, e.witnessName = &got, engine
+	case e.want.Given || !finished(e.want):
+		e.witness, e.seen = t, got
 	}
-	if verdict.Kind == oracle.Inconclusive {
-		return Unchecked, verdict.Detail
-	}
-	return OK, ""
 }
 
 // matcher checks output as it is written, without allocating, so that it adds

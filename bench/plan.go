@@ -15,6 +15,9 @@ type Plan struct {
 	Budget time.Duration
 	// Timeout, unless 0, stops any single run.
 	Timeout time.Duration
+	// FullReference runs the reference to its end even on a long case that has
+	// an expected output, so that outcomes and tapes are checked against it too.
+	FullReference bool
 	// Progress, unless nil, hears of each step before it is taken.
 	Progress func(Step)
 }
@@ -82,7 +85,7 @@ func (p Plan) interleave(ctx context.Context, groups [][]sampler) error {
 }
 
 // shortestSample is the least time that a sample is taken over.
-const shortestSample = time.Millisecond
+const shortestSample = 500 * time.Microsecond
 
 // reading is the time of a batch of repetitions.
 type reading struct {

@@ -95,6 +95,7 @@ func (config Config) start(ctx context.Context, t *trial, want *expectation) err
 			return nil // the process would exit with an error, as it should
 		}
 		if t.engine, err = asProcess(config.Self, t.engine); err == nil {
+			t.wrapped = true
 			first, err = t.check(ctx, want)
 		}
 	}
@@ -110,12 +111,4 @@ func asProcess(self string, e engines.Engine) (engines.Engine, error) {
 	}
 	command.Extra = func(p *engines.Program) []string { return flags(p.Dialect, p.Passes) }
 	return command, nil
-}
-
-// flags returns the arguments that select a dialect and passes, leaving out defaults.
-func flags(d engines.Dialect, list []passes.Pass) []string {
-	if spec := passes.Spec(list); spec != "all" {
-		return append(d.Args(), "-O", spec)
-	}
-	return d.Args()
 }

@@ -22,7 +22,10 @@ func Sample(values []float64) *benchmath.Sample {
 // Median estimates the median of what values, which is not empty, was drawn from.
 func Median(values []float64) Estimate {
 	s := benchmath.AssumeNothing.Summary(Sample(values), Confidence)
-	return Estimate{s.Center, max(s.Lo, 0), s.Hi}
+	if math.IsInf(s.Lo, 0) || math.IsInf(s.Hi, 0) {
+		return Estimate{s.Center, 0, math.Inf(1)}
+	}
+	return Estimate{s.Center, s.Lo, s.Hi}
 }
 
 // Bounded reports whether there were enough samples for an interval.

@@ -5,15 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"runtime"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/bfbench/bfbench/corpus"
 	"github.com/bfbench/bfbench/engines"
-	"github.com/bfbench/bfbench/engines/catalog"
 	"github.com/bfbench/bfbench/engines/external"
 	"github.com/bfbench/bfbench/engines/passes"
 	"github.com/bfbench/bfbench/oracle"
@@ -23,13 +19,18 @@ import (
 // hardly shows in it, and the time is too dear to waste.
 const longRun = 250 * time.Millisecond
 
+// watchedRun is how long a process must live for its peak memory to be believed,
+// since that of a small one is found by looking now and then.
+const watchedRun = 5 * time.Millisecond
+
 // trial is one case on one engine with one list of passes.
 type trial struct {
 	*Measurement
-	plan   Plan
-	c      *corpus.Case
-	passes []passes.Pass
-	engine engines.Engine
+	plan    Plan
+	c       *corpus.Case
+	passes  []passes.Pass
+	engine  engines.Engine
+	wrapped bool // engine is a built-in one run as a command; see asProcess
 
 	checked oracle.Observation // the first run, which every timed run must repeat
 	timed   bool               // it is ready to take samples
@@ -67,13 +68,10 @@ func (t *trial) check(ctx context.Context, want *expectation) (first lap, err er
 		return first, err
 	}
 	_, t.checked.Foreign = t.engine.(*external.Engine)
-	status, detail := want.judge(t.Engine, t.checked)
-	if !status.Ran() {
+	if want.judge(t, t.checked); !t.Status.Ran() {
 		t.checked = oracle.Observation{}
-		t.fail(status, detail)
 		return first, nil
 	}
-	t.Status, t.Detail = status, detail
 	t.CodeBytes, t.Operations = max(t.CodeBytes, size), max(t.Operations, t.checked.Steps)
 	t.checked.Tape = nil
 	if bytes.Equal(t.checked.Output, want.want.Output) {
@@ -112,7 +110,7 @@ func (t *trial) record(l lap) {
 		t.Compile.Process = foreign
 		t.Compile.add(l.compile)
 	}
-	if l.peak > 0 {
+	if l.peak > 0 && l.run.total >= watchedRun {
 		t.PeakBytes = append(t.PeakBytes, float64(l.peak))
 	}
 }
@@ -217,23 +215,6 @@ func (t *trial) failCompile(ctx context.Context, err error) error {
 func (t *trial) fail(status Status, detail string) {
 	*t.Measurement = Measurement{Engine: t.Engine, Status: status, Detail: detail}
 	if status == Wrong {
-		t.Reproduce = t.command()
+		t.Reproduce = t.command(nil)
 	}
-}
-
-// command returns a shell command that repeats the trial.
-func (t *trial) command() string {
-	words := append([]string{"bfbench", "run", "--engine", catalog.Spec(t.engine)}, flags(t.c.Dialect, t.passes)...)
-	if command, ok := t.engine.(*external.Engine); ok && command.Extra != nil { // see asProcess
-		words = slices.Replace(words, 3, 4, t.Engine, "--process")
-	}
-	switch {
-	case t.c.Embedded:
-		words = append(words, "--match", "^"+regexp.QuoteMeta(t.c.Name)+"$")
-	case strings.HasPrefix(t.c.Path, "-"):
-		words = append(words, "--", t.c.Path)
-	default:
-		words = append(words, t.c.Path)
-	}
-	return external.ShellQuote(words...)
 }

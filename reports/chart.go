@@ -1,7 +1,6 @@
 package reports
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -95,12 +94,12 @@ func tickValues(low, high float64) (values []float64) {
 	return values
 }
 
-// speedChart has the means first, then the programs from the longest down.
+// speedChart has the means first, then the programs.
 func speedChart(r *bench.Run) *chart {
 	standings := r.Standings()
 	var legend []string
 	mean, workloads := chartRow{Label: "geomean", Summary: true}, chartRow{Label: workloadsLabel, Summary: true}
-	marks, longest := map[string][]mark{}, map[string]float64{}
+	marks := map[string][]mark{}
 	for i, s := range standings {
 		legend = append(legend, describeStanding(s))
 		mean.Marks = append(mean.Marks, newMark(i, s.Geomean(), s.Engine))
@@ -109,7 +108,6 @@ func speedChart(r *bench.Run) *chart {
 		}
 		for _, ratio := range s.Ratios {
 			marks[ratio.Program] = append(marks[ratio.Program], newMark(i, ratio.Estimate, s.Engine+" against "+ratio.Rival))
-			longest[ratio.Program] = max(longest[ratio.Program], ratio.RivalSeconds)
 		}
 	}
 	var rows []chartRow
@@ -118,7 +116,6 @@ func speedChart(r *bench.Run) *chart {
 			rows = append(rows, chartRow{Label: p.Name, Marks: marks[p.Name]})
 		}
 	}
-	slices.SortStableFunc(rows, func(a, b chartRow) int { return cmp.Compare(longest[b.Label], longest[a.Label]) })
 	if mixesSizes(standings) {
 		rows = slices.Insert(rows, 0, mean, workloads)
 	} else if len(rows) > 1 {

@@ -2,9 +2,11 @@ package reports
 
 import (
 	"bytes"
+	"cmp"
 	_ "embed" // for the page's template and styles
 	"fmt"
 	"html/template"
+	"math"
 	"slices"
 	"strings"
 
@@ -53,7 +55,8 @@ type passProgram struct {
 
 func newPage(r bench.Results, findings []finding, fuzzed bool) *page {
 	p := &page{Styles: template.CSS(pageStyles), Fuzzed: fuzzed, Findings: findings}
-	if run := r.Run; run != nil {
+	if r.Run != nil {
+		run := longestFirst(*r.Run)
 		p.add(runVerdict(run), runProblems(run), run.Setup)
 		p.Run = &runPart{
 			Matrix: runTable(run), More: []table{compileTable(run), codeTable(run), memoryTable(run), speedTable(run)}, Speed: speedChart(run),
@@ -74,6 +77,24 @@ func newPage(r bench.Results, findings []finding, fuzzed bool) *page {
 	slices.SortStableFunc(p.Verdicts, func(a, b cell) int { return rank[a.Tone] - rank[b.Tone] })
 	slices.SortStableFunc(p.Problems, func(a, b problem) int { return rank[a.Heading.Tone] - rank[b.Heading.Tone] })
 	return p
+}
+
+// longestFirst puts the programs that failed at the top, and then the workloads.
+func longestFirst(r bench.Run) *bench.Run {
+	weights := map[string]float64{}
+	for _, p := range r.Programs {
+		for _, m := range p.Measurements {
+			if m.Status == bench.Wrong {
+				weights[p.Name] = math.Inf(1)
+			} else if m.Status == bench.Timeout {
+				weights[p.Name] += r.TimeoutSeconds
+			} else if len(m.Run.Seconds) > 0 {
+				weights[p.Name] += bench.Median(m.Run.Seconds).Center
+			}
+		}
+	}
+	r.Programs = slices.SortedStableFunc(slices.Values(r.Programs), func(a, b bench.Program) int { return cmp.Compare(weights[b.Name], weights[a.Name]) })
+	return &r
 }
 
 func (p *page) add(verdict cell, problems []problem, s bench.Setup) {

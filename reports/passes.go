@@ -30,7 +30,10 @@ func (t *Text) Passes(s *bench.PassStudy, each bool) {
 }
 
 func passVerdict(s *bench.PassStudy) cell {
-	summary := fmt.Sprintf("%s, on %s, with each pass left out in turn", counted(len(s.Programs), "program"), s.Engine)
+	summary := fmt.Sprintf("%s on %s, with each pass left out in turn", counted(len(s.Programs), "program"), s.Engine)
+	if s.Failed() {
+		summary += ": some results are wrong"
+	}
 	return verdict(s.Failed(), s.Incomplete(), s.Setup, summary)
 }
 

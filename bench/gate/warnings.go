@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/bfbench/bfbench/bench"
 )
 
 // warn adds what limits the comparison's worth.
@@ -33,7 +35,7 @@ func (c *Comparison) warnMissing(where string, has, lacks *File) {
 	const shown = 10
 	var names []string
 	for _, key := range has.keys {
-		if lacks.values[key] == nil && !key.marker() {
+		if lacks.values[key] == nil && !key.marker() && key.Unit != bench.UnitPeak {
 			names = append(names, key.String())
 		}
 	}

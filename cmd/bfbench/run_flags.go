@@ -56,6 +56,7 @@ func (m *measuring) addFlags(cmd *cobra.Command, budget time.Duration) {
 	flags.IntVar(&m.plan.Count, "count", 10, "take `N` samples of each time; 0 only checks and counts")
 	flags.DurationVar(&m.plan.Budget, "budget", budget, "take no more samples of a time than fit in `D`; --count alone lifts this")
 	flags.DurationVar(&m.plan.Timeout, "timeout", 10*time.Second, "stop any single run after `D`; 0 never does")
+	flags.BoolVar(&m.plan.FullReference, "full-reference", false, "check tapes and outcomes against the reference on long programs too")
 	flags.StringVar(&m.out, "out", "", "write bench.txt, results.json and report.html to `DIR`")
 }
 
