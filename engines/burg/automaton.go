@@ -226,7 +226,8 @@ func (op *operator) match(left, right vector) bool {
 	for i := range op.rules {
 		r := &op.rules[i]
 		l, m := &left[r.kids[0]], &right[r.kids[1]]
-		if !l.finite() || !m.finite() {
+		// Most rules lose on the first element, which is quick to see.
+		if !l.finite() || !m.finite() || r.cost[0]+l[0]+m[0] > op.costs[r.slot][0] {
 			continue
 		}
 		if cost := r.cost.Add(*l).Add(*m); cost.Less(op.costs[r.slot]) {
@@ -240,7 +241,8 @@ func (op *operator) match(left, right vector) bool {
 func (op *operator) trim() {
 	for k := range op.trims {
 		t := &op.trims[k]
-		if i, j := &op.costs[t.i], &op.costs[t.j]; i.finite() && j.finite() && !i.Less(j.Add(t.bound)) {
+		i, j := &op.costs[t.i], &op.costs[t.j]
+		if margin := i[0] - j[0] - t.bound[0]; j.finite() && (margin > 0 || margin == 0 && !i.Less(j.Add(t.bound))) {
 			*i = infinite()
 		}
 	}

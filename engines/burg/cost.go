@@ -93,8 +93,8 @@ func (v vector) reset() {
 	}
 }
 
-// normalise subtracts the least cost from all, and reports whether any is finite.
-func (v vector) normalise() bool {
+// normalise subtracts the least cost from all.
+func (v vector) normalise() {
 	least := infinite()
 	for _, c := range v {
 		if c.Less(least) {
@@ -106,7 +106,6 @@ func (v vector) normalise() bool {
 			v[i] = c.Sub(least)
 		}
 	}
-	return least.finite()
 }
 
 func (v vector) appendKey(key []byte) []byte {

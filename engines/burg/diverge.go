@@ -10,7 +10,8 @@ const (
 	MaxStates      = 1<<16 - 1
 	MaxTransitions = 1 << 24
 
-	maxGap = 1 << 35 // keeps sums of relative costs far from overflow
+	maxCosts = 1 << 24 // distinct cost vectors times nonterminals, which bounds memory
+	maxGap   = 1 << 35 // keeps sums of relative costs far from overflow
 )
 
 // A Divergence is the error for a grammar whose automaton is infinite or past a limit.
@@ -55,6 +56,8 @@ func (a *automaton) checkGrowth() error {
 		reason = fmt.Sprintf("the grammar diverges or needs more than %d states", MaxStates)
 	case a.cells > MaxTransitions:
 		reason = fmt.Sprintf("the grammar diverges or needs more than %d transitions", MaxTransitions)
+	case len(a.classes)*a.size > maxCosts:
+		reason = fmt.Sprintf("the grammar diverges or needs more than %d relative costs", maxCosts)
 	case len(a.states) < 2*a.probed+8:
 		return nil
 	}

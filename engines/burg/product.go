@@ -84,8 +84,8 @@ func newProduct(t *Tables) *product {
 	return p
 }
 
-// explore makes about budget transitions at most. If that does not close the
-// product, it returns the size up to which all trees have been reached.
+// explore stops after about budget transitions, or at a bound on memory. If the
+// product has not closed, it returns the size up to which all trees have been reached.
 func (p *product) explore(budget int) (size int, closed bool) {
 	for _, op := range p.g.Terminals {
 		if op.Arity <= 0 { // an unused terminal, too, is a subtree with no cover
@@ -97,7 +97,7 @@ func (p *product) explore(budget int) (size int, closed bool) {
 		if next.priority != p.points[next.id].size {
 			continue
 		}
-		if p.cells > budget {
+		if p.cells > budget || len(p.points)*p.size > 2*maxCosts {
 			return next.priority, false
 		}
 		p.settle(next.id)

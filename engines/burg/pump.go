@@ -33,11 +33,13 @@ func (a *automaton) findDrift(top int) *Divergence {
 		path = append(path, contextNode{s, hole})
 		s = a.states[s.kids[hole]]
 	}
-	for start := range min(len(path), 3) {
-		costs := a.classes[path[start].class].costs
-		for end := start + 1; end <= len(path); end++ {
-			if g, drifts := a.pump(path[start:end], costs); drifts {
-				return a.explainDrift(path[start:end], g)
+	// The user's own nonterminals explain more than nested patterns, so try them first.
+	for _, limit := range []int{a.users, a.size} {
+		for start := range min(len(path), 3) {
+			for end := start + 1; end <= len(path); end++ {
+				if g, drifts := a.pump(path[start:end], limit); drifts {
+					return a.explainDrift(path[start:end], g)
+				}
 			}
 		}
 	}
@@ -67,8 +69,10 @@ func (a *automaton) apply(c context, costs vector) (vector, bool) {
 	return costs, live
 }
 
-// pump reports whether repeating a context drives two costs apart for good.
-func (a *automaton) pump(c context, costs vector) (gap, bool) {
+// pump reports whether repeating a context drives apart, for good, the costs of
+// two nonterminals with numbers below limit.
+func (a *automaton) pump(c context, limit int) (gap, bool) {
+	costs := a.classes[c[0].class].costs
 	seen := map[string]bool{}
 	for range warmUp {
 		var live bool
@@ -93,8 +97,9 @@ func (a *automaton) pump(c context, costs vector) (gap, bool) {
 			return gap{}, false
 		}
 		root.trim()
-		root.costs.normalise()
-		items[i] = slices.Clone(root.costs)
+		kept, _ := slices.BinarySearch(root.slots, limit)
+		items[i] = slices.Clone(root.costs[:kept])
+		items[i].normalise()
 	}
 	for slot, cost := range items[2] {
 		growth := cost.Sub(items[1][slot])
@@ -105,7 +110,18 @@ func (a *automaton) pump(c context, costs vector) (gap, bool) {
 	return gap{}, false
 }
 
-// explainDrift repeats a context until the gap shows.
+// unwrap returns the state at the hole, if a state's sample tree begins with the context.
+func (a *automaton) unwrap(c context, s state) (state, bool) {
+	for _, n := range c {
+		if s.op != n.op || s.kids[1-n.hole] != n.kids[1-n.hole] {
+			return s, false
+		}
+		s = a.states[s.kids[n.hole]]
+	}
+	return s, true
+}
+
+// explainDrift finds the fewest repetitions of a context that show the gap.
 func (a *automaton) explainDrift(c context, g gap) *Divergence {
 	samples := a.samples()
 	wrap := func(tree *Tree) *Tree {
@@ -116,9 +132,12 @@ func (a *automaton) explainDrift(c context, g gap) *Divergence {
 		}
 		return tree
 	}
-	last := c[len(c)-1]
-	below := last.kids[last.hole]
-	tree, costs := samples[below], a.classes[a.states[below].class].costs
+	bottom := c[0].state
+	for below, ok := a.unwrap(c, bottom); ok; below, ok = a.unwrap(c, bottom) {
+		bottom = below
+	}
+	tree := &Tree{Op: bottom.op.Number, Kids: gather(samples, bottom.kids[:bottom.op.Arity])}
+	costs := a.classes[bottom.class].costs
 	for range farAway {
 		tree = wrap(tree)
 		costs, _ = a.apply(c, costs)

@@ -10,15 +10,16 @@ type trimmer struct {
 // bound returns a cost such that i is needless in any state where
 // cost(j) + bound <= cost(i).
 func (t *trimmer) bound(i, j int) Cost {
+	if !t.triangle || i == Start {
+		return t.distance(i, j)
+	}
 	bound, known := t.bounds[[2]int{i, j}]
 	if known {
 		return bound
 	}
 	bound = t.distance(i, j)
-	if t.triangle && i != Start {
-		if triangle := t.triangleBound(i, j); triangle.Less(bound) {
-			bound = triangle
-		}
+	if triangle := t.triangleBound(i, j); triangle.Less(bound) {
+		bound = triangle
 	}
 	t.bounds[[2]int{i, j}] = bound
 	return bound

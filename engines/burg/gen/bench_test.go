@@ -7,7 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/bfbench/bfbench/engines/burg"
 	"github.com/bfbench/bfbench/engines/burg/gen"
 	"github.com/bfbench/bfbench/engines/burg/internal/fixture"
 )
@@ -31,12 +30,7 @@ func BenchmarkLabel(b *testing.B) {
 	for _, name := range []string{"stress_wide", "stress_deep", "costvec"} {
 		b.Run(name, func(b *testing.B) {
 			g := fixture.Grammar(b, name)
-			random := rand.New(rand.NewPCG(1, 2))
-			trees := make([]*burg.Tree, 20000)
-			for i := range trees {
-				trees[i] = fixture.DerivedTree(random, g, burg.Start, 3+i%4)
-			}
-			input, nodes := encode(trees)
+			input, nodes := encode(fixture.DerivedTrees(rand.New(rand.NewPCG(1, 2)), g, 20000, 5))
 			time := func(title, exe string, args ...string) {
 				b.Run(title, func(b *testing.B) {
 					ns, err := strconv.ParseFloat(strings.TrimSpace(run(b, "", input, exe, args...)), 64)

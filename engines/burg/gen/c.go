@@ -72,9 +72,12 @@ func (m *cModel) WithArity(n int) []*burg.Terminal {
 // Reserved reports whether a macro would clash with a name that -I defines.
 func (m *cModel) Reserved(name string) bool { return m.Internals && (name == "max" || name == "Max") }
 
-// Kid writes the subtree of p at the end of a path.
+// Quote writes a rule or a tree as a string, spaced as the C program does.
+func (*cModel) Quote(text string) string { return strconv.Quote(strings.ReplaceAll(text, ",", ", ")) }
+
+// Kid writes the subtree at the end of a path.
 func (m *cModel) Kid(path string) string {
-	text := "p"
+	text := m.Prefix + "_p"
 	for _, side := range path {
 		text = fmt.Sprintf("%s_%s_CHILD(%s)", m.Prefix, []string{"LEFT", "RIGHT"}[side-'0'], text)
 	}
