@@ -8,8 +8,12 @@ import (
 	"github.com/bfbench/bfbench/engines/lower"
 )
 
-// How the registers are used. AX is free within one rule.
+// How the registers are used.
 var (
+	// Comparing memory with a register fuses with the branch after it, where an
+	// immediate would not. A rule that needs AX makes it zero again afterwards.
+	zero = x86.AX
+
 	pointer = x86.BX
 	frame   = x86.BP
 	output  = x86.R14

@@ -109,6 +109,7 @@ func (e *emitter) callInto(dst, step x86.Operand) {
 	e.Extend(e.size, x86.DX, step)
 	e.Call(*e.into)
 	e.Mov(e.wide, dst, x86.AX)
+	e.restoreZero()
 }
 
 // emitInto is ir.Width.Into of AX and DX, into AX. It overwrites only DX.

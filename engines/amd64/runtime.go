@@ -59,6 +59,7 @@ func EmitRuntime(a *x86.Asm) Runtime {
 		a.Mov(8, reg, homes[i])
 	}
 	mark(running)
+	a.Op(x86.Xor, 4, zero, zero)
 	a.JumpAt(Field(unsafe.Offsetof(layout.Resume)))
 
 	r.Yield = a.Here()

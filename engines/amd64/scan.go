@@ -20,7 +20,7 @@ func tune(name string, d int) int {
 const scanUnroll = 4
 
 var (
-	scanProbes      = tune("PROBES", 2)
+	scanProbes      = tune("PROBES", 6)
 	maxVectorStride = tune("VSTRIDE", 8)
 )
 
@@ -34,6 +34,7 @@ type search struct {
 // scan moves the pointer until n's cell is goal, unless first, if any, is.
 func (e *emitter) scan(n *lower.Node, first []x86.Operand, goal x86.Operand) {
 	done, stride := e.NewLabel(), int64(n.Stride)*int64(e.size)
+	goal = orZero(goal)
 	for _, value := range first {
 		e.Op(x86.Cmp, e.size, value, goal)
 		e.JumpIf(x86.Equal, done)
@@ -150,5 +151,6 @@ func (e *emitter) emitVectorSearch(s search, level Level) {
 	if level > SSE2 {
 		e.ZeroUpper()
 	}
+	e.restoreZero()
 	e.Ret()
 }

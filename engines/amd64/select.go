@@ -141,13 +141,13 @@ func (e *emitter) statement(rule int, n *lower.Node, kids []x86.Operand) {
 	case burmTestRule:
 		e.Test(e.size, kids[0], kids[0])
 	case burmTestMemRule:
-		e.Op(x86.Cmp, e.size, kids[0], x86.Imm(0))
+		e.Op(x86.Cmp, e.size, kids[0], zero)
 	case burmCompareImmRule:
 		e.Op(x86.Cmp, e.size, kids[0], x86.Imm(-kids[1].Value()))
 	case burmCompareRule:
 		e.Op(x86.Cmp, e.size, kids[0], kids[1])
 	case burmStoreImmRule, burmStoreRule:
-		e.Mov(e.size, kids[0], kids[1])
+		e.Mov(e.size, kids[0], orZero(kids[1]))
 	case burmDefineRule:
 		e.scratch[0] = scratchRegisters[0]
 	case burmUpdateImmRule, burmUpdateRule, burmUpdateFromMemRule:
@@ -165,6 +165,8 @@ func (e *emitter) statement(rule int, n *lower.Node, kids []x86.Operand) {
 		e.Op(x86.Add, 8, pointer, e.number(n.Value*int64(e.size)))
 	case burmLabelRule:
 		e.Bind(e.label(n.Value))
+	case burmJumpRule:
+		e.Jump(e.label(n.Value))
 	case burmIfZeroRule:
 		e.JumpIf(x86.Equal, e.label(n.Value))
 	case burmIfNonZeroRule, burmRepeatRule:
@@ -201,15 +203,25 @@ func (e *emitter) divide(dst, divisor x86.Operand) {
 	e.Div(e.wide, dst)
 	e.Mov(e.wide, dst, x86.AX)
 	e.Bind(done)
+	e.restoreZero()
 }
 
-// number returns n as an immediate if it fits one, and otherwise in AX.
+func (e *emitter) restoreZero() { e.Op(x86.Xor, 4, zero, zero) }
+
+func orZero(o x86.Operand) x86.Operand {
+	if o == x86.Imm(0) {
+		return zero
+	}
+	return o
+}
+
+// number returns n as an immediate if it fits one, and otherwise in SI.
 func (e *emitter) number(n int64) x86.Operand {
 	if n == int64(int32(n)) {
 		return x86.Imm(n)
 	}
-	e.Mov(8, x86.AX, x86.Imm(n))
-	return x86.AX
+	e.Mov(8, x86.SI, x86.Imm(n))
+	return x86.SI
 }
 
 func (e *emitter) cell(offset int64) x86.Operand { return x86.At(pointer, offset*int64(e.size)) }

@@ -45,6 +45,7 @@ const (
 	opRead        // cell = the next byte, or else term
 	opPut         // write acc*keep + term
 	opBranchOnAcc // test acc
+	opJump
 	opMove
 	opScan // search for add from the cell at test
 	opSave
@@ -56,7 +57,7 @@ const (
 func (op opcode) String() string {
 	return strings.Fields(`halt k t kk tk tt ttk branch k-branch kk-branch tk-branch k-loop t-loop tk-loop ttt-loop
 		load load-slot acc-term add mul div into min min-imm non-zero input store store-slot add-slot read put
-		branch-on-acc move scan save restore check hang`)[op]
+		branch-on-acc jump move scan save restore check hang`)[op]
 }
 
 // step is cell[dst] = cell[dst]&keep + term, where term is cell[src]*coef + add.

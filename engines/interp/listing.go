@@ -50,7 +50,7 @@ func (e *executable[C]) describe(index int) string {
 	}
 	s := in.steps[0]
 	switch in.op {
-	case opHalt, opInput, opHang, opBranchOnAcc:
+	case opHalt, opInput, opHang, opBranchOnAcc, opJump, opMove:
 	case opLoad:
 		add(term(s))
 	case opAccTerm, opNonZero, opPut:
@@ -81,7 +81,10 @@ func (e *executable[C]) describe(index int) string {
 	if in.op == opNonZero && in.zero {
 		add("negated")
 	}
-	if in.branches() {
+	target := index + in.jump/int(unsafe.Sizeof(*in))
+	if in.op == opJump {
+		add(fmt.Sprint("go to ", target))
+	} else if in.branches() {
 		value, test := cell(in.test), "!="
 		if in.op == opBranchOnAcc {
 			value = "acc"
@@ -89,7 +92,7 @@ func (e *executable[C]) describe(index int) string {
 		if in.zero {
 			test = "=="
 		}
-		add(fmt.Sprintf("if %s %s 0 go to %d", value, test, index+in.jump/int(unsafe.Sizeof(*in))))
+		add(fmt.Sprintf("if %s %s 0 go to %d", value, test, target))
 	}
 	return strings.TrimSpace(fmt.Sprintf("%-14s%s", name, strings.Join(parts, "; ")))
 }

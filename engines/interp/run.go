@@ -68,7 +68,7 @@ func (in *instr[C]) next() *instr[C] {
 
 // afterMove returns the instruction that follows in, which has moved the pointer.
 func (m *machine[C]) afterMove(in *instr[C], pointer int) *instr[C] {
-	if in.op != opMove && (*at[C](unsafe.Add(m.base, pointer), in.test) == 0) == in.zero {
+	if in.op == opJump || in.op != opMove && (*at[C](unsafe.Add(m.base, pointer), in.test) == 0) == in.zero {
 		return (*instr[C])(unsafe.Add(unsafe.Pointer(in), in.jump))
 	}
 	return in.next()
@@ -196,6 +196,12 @@ func (m *machine[C]) dispatch(in *instr[C], pointer int, acc C) (_ *instr[C], _ 
 				in = (*instr[C])(unsafe.Add(unsafe.Pointer(in), in.jump))
 				continue
 			}
+		case opJump:
+			if pointer += in.move; uint64(pointer) >= m.span.Load() {
+				return in, pointer, acc, true
+			}
+			in = (*instr[C])(unsafe.Add(unsafe.Pointer(in), in.jump))
+			continue
 		case opMove:
 			if pointer += in.move; uint64(pointer) >= m.span.Load() {
 				return in, pointer, acc, true

@@ -183,6 +183,8 @@ func (e *emitter[C]) plain(rule int, n *lower.Node, kids []operand[C], last step
 		with(opPut, step[C]{keep: 1})
 	case burmIfAccZeroRule, burmIfAccNonZeroRule:
 		in.op, in.zero, in.jump = opBranchOnAcc, rule == burmIfAccZeroRule, int(n.Value)
+	case burmJumpRule:
+		in.op, in.move, in.jump = opJump, kids[0].move, int(n.Value)
 	case burmMovePointerRule:
 		in.op, in.move = opMove, bytesOf[C](n.Value)
 	case burmScanRule, burmScanEnteredRule:
@@ -205,14 +207,18 @@ func (e *emitter[C]) plain(rule int, n *lower.Node, kids []operand[C], last step
 // finish ends the code, and turns its labels into distances.
 func (e *emitter[C]) finish() []instr[C] {
 	e.code = append(e.code, instr[C]{op: opHalt})
-	for i := range e.code {
+	for i := len(e.code) - 1; i >= 0; i-- {
 		if in := &e.code[i]; in.branches() {
-			in.jump = (int(e.labels[in.jump]) - i) * int(unsafe.Sizeof(*in))
+			target := int(e.labels[in.jump])
+			in.jump = (target - i) * int(unsafe.Sizeof(*in))
+			if next := &e.code[target]; target > i && next.op == opJump && next.move == 0 {
+				in.jump += next.jump
+			}
 		}
 	}
 	return e.code
 }
 
 func (in *instr[C]) branches() bool {
-	return opBranch <= in.op && in.op <= opTTTLoop || in.op == opBranchOnAcc
+	return opBranch <= in.op && in.op <= opTTTLoop || in.op == opBranchOnAcc || in.op == opJump
 }

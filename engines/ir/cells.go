@@ -51,6 +51,15 @@ func (c *Cells) Merge(d Cells) {
 	c.far = c.far || d.far
 }
 
+// Within returns the cells that are in both c and d.
+func (c Cells) Within(d Cells) Cells {
+	for i := range c.near {
+		c.near[i] &= d.near[i]
+	}
+	c.far = c.far && d.far
+	return c
+}
+
 // Without returns c less those cells of d that it can tell apart.
 func (c Cells) Without(d Cells) Cells {
 	for i := range c.near {

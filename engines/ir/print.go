@@ -46,10 +46,14 @@ func (p *printer) block(b *Block) {
 		case s.Body == nil:
 			p.line(s.heading())
 		default:
-			p.line(s.heading() + " {")
-			p.depth++
-			p.block(s.Body)
-			p.depth--
+			opening := s.heading() + " {"
+			for body := range s.Blocks {
+				p.line(opening)
+				p.depth++
+				p.block(body)
+				p.depth--
+				opening = "} Else {"
+			}
 			p.line("}")
 		}
 	}

@@ -21,7 +21,7 @@ const (
 	Input                 // read a byte into the head's cell
 	Output                // write the low byte of Value
 	Loop                  // run Body while the head's cell is not zero
-	If                    // run Body if Value is not zero
+	If                    // run Body if Value is not zero, and otherwise Else, if there is one
 	Scan                  // move by Move until the head's cell equals the literal Value
 	Excursion             // run Body, then put the head back where it was
 	Check                 // stop if the head is off the strict tape
@@ -38,6 +38,7 @@ type Stmt struct {
 	Assigns []Assign
 	Value   *Expr
 	Body    *Block
+	Else    *Block
 }
 
 // Assign gives a cell or a temporary a value.
@@ -77,6 +78,13 @@ func NewEffect(pos Pos, move int32, assigns ...Assign) Stmt {
 // NewIf returns a statement that runs body when cond is not zero.
 func NewIf(pos Pos, cond Expr, body ...Stmt) Stmt {
 	return Stmt{Kind: If, Pos: pos, Value: &cond, Body: &Block{Stmts: body}}
+}
+
+// Blocks yields the blocks nested directly in s.
+func (s *Stmt) Blocks(yield func(*Block) bool) {
+	if s.Body != nil && yield(s.Body) && s.Else != nil {
+		yield(s.Else)
+	}
 }
 
 // IsMove reports whether s does nothing but move the head.

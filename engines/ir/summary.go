@@ -42,7 +42,7 @@ func summarise(stmts []Stmt) *Summary {
 		z.add(&stmts[i])
 	}
 	z.catchUp()
-	if !z.Fixed {
+	if z.Dirty = z.Dirty.Within(z.NonZero.Shift(z.Net)); !z.Fixed {
 		z.Reads, z.Writes, z.Dirty = AllCells(), AllCells(), AllCells()
 	}
 	summary := z.Summary
@@ -78,56 +78,63 @@ func (z *summariser) addControl(s *Stmt) {
 	z.Flat = false
 	z.catchUp()
 	z.NonZero = s.NonZeroAfter(z.NonZero)
-	if s.Kind == Scan {
-		z.Fixed = false
-		return
-	}
-	body := s.Body.Summary()
-	z.Size += body.Size
-	z.Pure = z.Pure && body.Pure
-	if s.Kind != Excursion && !body.Balanced() {
-		z.Fixed = false
-	}
-	if !z.Fixed {
-		return
-	}
+	z.Fixed = z.Fixed && s.Balanced()
 	if s.Kind == Loop {
 		z.read(0)
 	}
-	z.Reads.Merge(body.Reads.Shift(z.Net).Without(z.assigned))
-	z.Writes.Merge(body.Writes.Shift(z.Net))
-	z.Dirty.Merge(body.Dirty.Shift(z.Net))
-	if !z.NonZero.Has(0) {
-		z.Dirty.Remove(Var(z.Net))
+	for block := range s.Blocks {
+		body := block.Summary()
+		z.Size += body.Size
+		z.Pure = z.Pure && body.Pure
+		if z.Fixed {
+			z.Reads.Merge(body.Reads.Shift(z.Net).Without(z.assigned))
+			z.Writes.Merge(body.Writes.Shift(z.Net))
+			z.Dirty.Merge(body.Dirty.Shift(z.Net))
+		}
 	}
+}
+
+// Balanced reports whether a Loop, If, Scan or Excursion always leaves the head where it was.
+func (s *Stmt) Balanced() bool {
+	return s.Kind == Excursion || s.Kind != Scan && s.Body.Summary().Balanced() && (s.Else == nil || s.Else.Summary().Balanced())
 }
 
 // NonZeroAfter returns the cells that may be other than zero after a Loop, If,
 // Scan or Excursion, given those before it.
 func (s *Stmt) NonZeroAfter(cells Cells) Cells {
-	if s.Kind == Scan {
+	switch s.Kind {
+	case Scan:
 		if cells = AllCells(); s.Value.IsZero() {
 			cells.Remove(0)
 		}
-		return cells
-	}
-	body := s.Body.Summary()
-	if s.Kind == Excursion {
-		cells.Merge(body.Dirty)
-		return cells
-	}
-	if s.Kind == Loop || s.Value.IsVar(0) {
-		cells.Remove(0) // so it is when the body is skipped
-	}
-	if body.Balanced() {
-		cells.Merge(body.Dirty)
-	} else {
-		cells.Merge(body.NonZero)
-	}
-	if s.Kind == Loop || s.Value.IsVar(0) && !body.NonZero.Has(0) {
+	case Excursion:
+		cells.Merge(s.Body.Summary().Dirty)
+	case Loop:
+		if body := s.Body.Summary(); body.Balanced() {
+			cells.Merge(body.Dirty)
+		} else {
+			cells.Merge(body.NonZero)
+		}
 		cells.Remove(0)
+	default:
+		taken := s.Body.Summary().nonZeroAfter(cells)
+		if s.Value.IsVar(0) {
+			cells.Remove(0)
+		}
+		if s.Else != nil {
+			cells = s.Else.Summary().nonZeroAfter(cells)
+		}
+		cells.Merge(taken)
 	}
 	return cells
+}
+
+func (s *Summary) nonZeroAfter(cells Cells) Cells {
+	if !s.Balanced() {
+		return s.NonZero
+	}
+	cells.Merge(s.Dirty)
+	return cells.Within(s.NonZero)
 }
 
 func (z *summariser) read(v Var) {

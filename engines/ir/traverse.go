@@ -7,8 +7,8 @@ func (b *Block) Walk(visit func(*Stmt)) {
 	for i := range b.Stmts {
 		s := &b.Stmts[i]
 		visit(s)
-		if s.Body != nil {
-			s.Body.Walk(visit)
+		for body := range s.Blocks {
+			body.Walk(visit)
 		}
 	}
 }
@@ -22,7 +22,7 @@ func (b *Block) Replace(stmts []Stmt) { b.Stmts, b.summary = stmts, nil }
 func (b *Block) Rewrite(f func([]Stmt) ([]Stmt, int)) int {
 	total := 0
 	for i := range b.Stmts {
-		if body := b.Stmts[i].Body; body != nil {
+		for body := range b.Stmts[i].Blocks {
 			total += body.Rewrite(f)
 		}
 	}
@@ -57,7 +57,7 @@ func (b *Block) MapStmts(f func(*Stmt) ([]Stmt, bool)) int {
 func (b *Block) MapStmtsDown(f func(*Stmt) ([]Stmt, bool)) int {
 	stmts, n := replaceEach(b.Stmts, f)
 	for i := range stmts {
-		if body := stmts[i].Body; body != nil {
+		for body := range stmts[i].Blocks {
 			n += body.MapStmtsDown(f)
 		}
 	}

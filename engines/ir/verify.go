@@ -15,8 +15,8 @@ func (p *Program) verifyBlock(b *Block) error {
 		if err := p.verifyStmt(s, temps); err != nil {
 			return fmt.Errorf("%s at offset %d: %w", s.heading(), s.Pos, err)
 		}
-		if s.Body != nil {
-			if err := p.verifyBlock(s.Body); err != nil {
+		for body := range s.Blocks {
+			if err := p.verifyBlock(body); err != nil {
 				return err
 			}
 		}
@@ -34,7 +34,7 @@ func (p *Program) verifyStmt(s *Stmt, temps map[Var]bool) error {
 	switch {
 	case s.Pos < 0:
 		return errors.New("no source position")
-	case (s.Body != nil) != (s.Kind == Loop || s.Kind == If || s.Kind == Excursion):
+	case (s.Body != nil) != (s.Kind == Loop || s.Kind == If || s.Kind == Excursion) || s.Else != nil && s.Kind != If:
 		return errors.New("missing or unwanted body")
 	case (s.Value != nil) != (s.Kind == Output || s.Kind == If || s.Kind == Scan):
 		return errors.New("missing or unwanted value")

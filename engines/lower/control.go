@@ -33,10 +33,17 @@ func (l *lowerer) loop(s *ir.Stmt) {
 	atTop := l.cache
 	l.define(top)
 	carried.Add(0)
-	l.block(s.Body, carried)
-
-	l.pos = s.Pos
-	l.endTemps()
+	copies := l.copies(s.Body)
+	for i := range copies {
+		l.block(s.Body, carried)
+		l.pos = s.Pos
+		l.endTemps()
+		if i < copies-1 {
+			move := l.movePointer(lag)
+			l.jump(IfZero, move, l.variable(0), done)
+			skipped.intersect(&l.cache)
+		}
+	}
 	l.refill(atTop, l.head-lag)
 	op := IfNonZero
 	if len(l.list) > 0 && l.list[0].Op == Label && l.list[0].Value == top {
@@ -44,12 +51,23 @@ func (l *lowerer) loop(s *ir.Stmt) {
 	}
 	move := l.movePointer(lag)
 	l.jump(op, move, l.variable(0), top)
-	if s.Entered {
+	if s.Entered && copies == 1 {
 		l.flush()
 		return
 	}
 	l.cache.intersect(&skipped)
 	l.define(done)
+}
+
+// maxUnrolled is the most assignments in a body that is worth copying. A larger
+// one hides the cost of the jump back.
+const maxUnrolled = 3
+
+func (l *lowerer) copies(body *ir.Block) int {
+	if len(body.Stmts) != 1 || body.Stmts[0].Kind != ir.Effect || body.Stmts[0].Move == 0 || len(body.Stmts[0].Assigns) > maxUnrolled {
+		return 1
+	}
+	return max(l.target.Unroll, 1)
 }
 
 func (l *lowerer) branch(s *ir.Stmt, soon *ir.Cells) {
@@ -63,6 +81,14 @@ func (l *lowerer) branch(s *ir.Stmt, soon *ir.Cells) {
 	l.jump(op, l.leaf(Stay, 0), cond, done)
 	skipped := l.cache
 	l.block(s.Body, *soon)
+	if s.Else != nil {
+		other := done
+		done = l.newLabel()
+		l.jump(Jump, l.movePointer(lag), nil, done)
+		l.cache, skipped = skipped, l.cache
+		l.define(other)
+		l.block(s.Else, *soon)
+	}
 	if l.head != lag {
 		l.add(l.movePointer(lag))
 	}

@@ -184,10 +184,13 @@ func (l *lowerer) lookAhead(stmts []ir.Stmt, soon ir.Cells) int {
 			soon = l.carried(s.Body)
 			soon.Add(0)
 		case ir.If:
-			if body := s.Body.Summary(); !body.Balanced() {
+			if !s.Balanced() {
 				soon = ir.Cells{}
-			} else if body.Size <= maxCarryBody {
-				soon.Merge(body.Reads)
+			}
+			for block := range s.Blocks {
+				if body := block.Summary(); body.Fixed && body.Size <= maxCarryBody {
+					soon.Merge(body.Reads)
+				}
 			}
 		case ir.Scan, ir.Excursion:
 			soon = ir.Cells{}

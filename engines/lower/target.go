@@ -6,6 +6,7 @@ type Target struct {
 	Name      string
 	Grammar   string // the text that the tables were made from
 	Registers int    // at most MaxRegisters
+	Unroll    int    // copies of a small walking loop's body, if above 1
 
 	State func(op, left, right int) int
 	Rule  func(state, goal int) int

@@ -64,11 +64,13 @@ const (
 
 	Seq // a statement and the rest of the list
 	End
+
+	Jump // do the move, and go to label Value
 )
 
 func (op Op) String() string {
 	return strings.Fields(`? Const Scale Lea Pow2 Wide Cell Slot Reg Add Neg Mul Div Into Min NonZero IsZero Input
-		Store Update Output Stay Move Label IfZero IfNonZero Repeat Scan Save Restore Check Hang Seq End`)[op]
+		Store Update Output Stay Move Label IfZero IfNonZero Repeat Scan Save Restore Check Hang Seq End Jump`)[op]
 }
 
 // Node is a labelled tree.
@@ -84,7 +86,7 @@ type Node struct {
 // String spells n as a grammar's patterns are spelled, with values in brackets.
 func (n *Node) String() string {
 	text := n.Op.String()
-	if n.Op <= Reg || n.Op >= Move && n.Op < Hang {
+	if n.Op <= Reg || n.Op >= Move && n.Op < Hang || n.Op == Jump {
 		text += fmt.Sprintf("[%d]", n.Value)
 	}
 	switch {

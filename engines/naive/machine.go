@@ -57,7 +57,10 @@ func (m *machine[C]) stmt(s *ir.Stmt) bool {
 			}
 		}
 	case ir.If:
-		return m.eval(*s.Value) == 0 || m.block(s.Body)
+		if m.eval(*s.Value) != 0 {
+			return m.block(s.Body)
+		}
+		return s.Else == nil || m.block(s.Else)
 	case ir.Scan:
 		for entered := s.Entered; entered || m.load(0) != s.Value.Const; entered = false {
 			m.head += int(s.Move)

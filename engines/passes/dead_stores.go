@@ -50,7 +50,14 @@ func (l *liveness) block(b *ir.Block, live ir.Cells) ir.Cells {
 		case ir.Input:
 			live.Add(0)
 		case ir.If:
-			live.Merge(l.block(s.Body, live))
+			taken := l.block(s.Body, live)
+			if s.Else != nil {
+				if live = l.block(s.Else, live); len(s.Else.Stmts) == 0 {
+					s.Else = nil
+					l.dropped++
+				}
+			}
+			live.Merge(taken)
 		case ir.Loop:
 			live.Add(0)
 			if body := s.Body.Summary(); body.Balanced() {
@@ -64,7 +71,7 @@ func (l *liveness) block(b *ir.Block, live ir.Cells) ir.Cells {
 		case ir.Scan:
 			live = ir.AllCells()
 		}
-		if s.IsMove() && s.Move == 0 || s.Kind == ir.If && len(s.Body.Stmts) == 0 {
+		if s.IsMove() && s.Move == 0 || s.Kind == ir.If && len(s.Body.Stmts) == 0 && s.Else == nil {
 			l.dropped++
 			continue
 		}

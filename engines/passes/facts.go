@@ -94,15 +94,39 @@ func (f *facts) move(n int32) {
 	}
 }
 
-// pass keeps the facts that hold after the loop, if, scan or excursion s.
+// pass keeps the facts that hold after the loop, scan or excursion s.
 func (f *facts) pass(s *ir.Stmt) {
-	f.nonZero = s.NonZeroAfter(f.nonZero)
-	if s.Kind == ir.Scan || s.Kind != ir.Excursion && !s.Body.Summary().Balanced() {
-		f.count = 0
-	} else {
+	if f.nonZero = s.NonZeroAfter(f.nonZero); s.Balanced() {
 		f.forget(s.Body.Summary().Writes.Has)
+	} else {
+		f.count = 0
 	}
 	if s.Kind == ir.Scan {
 		f.assign(0, *s.Value)
+	}
+}
+
+// join keeps the facts that also hold in other.
+func (f *facts) join(other *facts) {
+	f.nonZero.Merge(other.nonZero)
+	known := f.known[:f.count]
+	f.count = 0
+	for _, k := range known {
+		if same, ok := other.find(k.cell); ok {
+			if same != k {
+				k.value = 0
+			}
+			f.learn(k)
+		}
+	}
+}
+
+// assume notes how a test of cond has come out.
+func (f *facts) assume(w ir.Width, cond ir.Expr, zero bool) {
+	switch v, k, ok := cond.AsOffsetVar(); {
+	case ok && zero:
+		f.assign(v, ir.Lit(-k&w.Max()))
+	case ok && k == 0:
+		f.assumeNonZero(v)
 	}
 }

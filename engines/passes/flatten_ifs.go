@@ -11,7 +11,7 @@ import (
 func flattenIfs(p *ir.Program) int {
 	w := p.Width
 	return p.Body.MapStmt(func(s *ir.Stmt) bool {
-		if s.Kind != ir.If {
+		if !isCellIf(s) {
 			return false
 		}
 		body, ok := bodyEffect(w, s.Body)

@@ -42,18 +42,18 @@ func dropChecks(b *ir.Block, safe checked) int {
 		case s.Kind == ir.Check && !safe.add():
 			edit.Replace(i)
 			n++
-		case s.Kind == ir.Scan:
-			safe = nothingChecked
-		case s.Body != nil && !s.Body.Summary().Balanced():
-			safe = nothingChecked
-			n += dropChecks(s.Body, safe)
-		case s.Kind == ir.Loop:
+		case s.Kind == ir.Loop && s.Balanced():
 			first, inside := leadingChecks(s.Body, safe)
 			if n += dropChecks(s.Body, inside); first != nil {
 				edit.Replace(i, ir.NewIf(s.Pos, ir.Ref(0), first...), *s)
 			}
-		case s.Body != nil:
-			n += dropChecks(s.Body, safe)
+		case s.Kind == ir.Scan || s.Body != nil:
+			if !s.Balanced() {
+				safe = nothingChecked
+			}
+			for body := range s.Blocks {
+				n += dropChecks(body, safe)
+			}
 		}
 	}
 	if n > 0 {

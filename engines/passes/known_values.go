@@ -9,8 +9,9 @@ import (
 // nothing and tests that are decided, and finds loops that have only one trip.
 //
 //	Clear; Add(3); Loop { ~#1 = 0; ... }  =>  ~#0 = 3; Loop (entered) { ... }
-func knownValues(p *ir.Program) int {
-	k := knower{w: p.Width}
+func knownValues(p *ir.Program) int { return propagate(p, knower{w: p.Width}) }
+
+func propagate(p *ir.Program, k knower) int {
 	if !p.Blank {
 		k.facts.nonZero = ir.AllCells()
 	}
@@ -21,6 +22,7 @@ func knownValues(p *ir.Program) int {
 type knower struct {
 	facts
 	w        ir.Width
+	threads  bool      // see threadJumps
 	out      []ir.Stmt // the statements so far of all the open blocks
 	rewrites int
 }
@@ -34,10 +36,13 @@ func (k *knower) block(b *ir.Block) {
 	k.out = k.out[:start]
 }
 
+func (k *knower) fold(e ir.Expr) (ir.Expr, bool) { return k.w.Subst(e, k.value) }
+
 func (k *knower) stmts(stmts []ir.Stmt) {
-	fold := func(e ir.Expr) (ir.Expr, bool) { return k.w.Subst(e, k.value) }
-	for _, s := range stmts {
-		k.rewrites += s.MapExprs(fold)
+	for len(stmts) > 0 {
+		s := stmts[0]
+		stmts = stmts[1:]
+		k.rewrites += s.MapExprs(k.fold)
 		keep := true
 		switch s.Kind {
 		case ir.Effect:
@@ -46,8 +51,6 @@ func (k *knower) stmts(stmts []ir.Stmt) {
 			k.assign(0, ir.Ref(0))
 		case ir.Loop:
 			keep = k.loop(&s)
-		case ir.If:
-			keep = k.branch(&s)
 		case ir.Scan:
 			value, known := k.value(0)
 			if keep = !known || !value.Equal(*s.Value); keep {
@@ -57,15 +60,18 @@ func (k *knower) stmts(stmts []ir.Stmt) {
 		case ir.Excursion:
 			k.body(&s, k.facts)
 		}
-		if keep {
-			k.out = append(k.out, s)
-		} else {
+		switch {
+		case !keep:
 			k.rewrites++
+		case s.Kind == ir.If:
+			stmts = k.branch(s, stmts)
+		default:
+			k.out = append(k.out, s)
 		}
 	}
 }
 
-// effect, like loop and branch, reports whether s is still needed.
+// effect, like loop, reports whether s is still needed.
 func (k *knower) effect(s *ir.Stmt) bool {
 	k.rewrites += s.KeepAssigns(func(a ir.Assign) bool {
 		old, known := k.value(a.Dst)
@@ -87,7 +93,7 @@ func (k *knower) loop(s *ir.Stmt) bool {
 	if body.Fixed && !k.nonZero.Has(landing) && !body.Dirty.Has(landing) {
 		makeIf(s)
 		k.rewrites++
-		return k.branch(s)
+		return true
 	}
 	k.enter(s, k.isNonZero(ir.Ref(0)))
 	inside := k.facts
@@ -98,20 +104,40 @@ func (k *knower) loop(s *ir.Stmt) bool {
 	return true
 }
 
-func (k *knower) branch(s *ir.Stmt) bool {
-	if s.Value.IsZero() {
-		return false
+// branch emits the if s, and returns what is left of the statements after it.
+func (k *knower) branch(s ir.Stmt, rest []ir.Stmt) []ir.Stmt {
+	if taken := k.isNonZero(*s.Value); taken || s.Value.IsZero() {
+		if k.rewrites++; taken {
+			k.stmts(s.Body.Stmts)
+		} else if s.Else != nil {
+			k.stmts(s.Else.Stmts)
+		}
+		return rest
 	}
-	if k.isNonZero(*s.Value) {
-		k.stmts(s.Body.Stmts)
-		return false
+	arms, before := [2]arm{{block: s.Body}, {block: s.Else}}, k.facts
+	for i := range arms {
+		k.facts = before
+		if k.assume(k.w, *s.Value, i == 1); arms[i].block != nil {
+			k.block(arms[i].block)
+		}
+		arms[i].facts = k.facts
 	}
-	inside := k.facts
-	if v, c, ok := s.Value.AsOffsetVar(); ok && c == 0 {
-		inside.assumeNonZero(v)
+	var move int32
+	if k.threads {
+		rest, move = k.thread(&arms, rest)
 	}
-	k.body(s, inside)
-	return true
+	s.Else, k.facts = arms[1].block, arms[0].facts
+	k.join(&arms[1].facts)
+	if k.out = append(k.out, s); move != 0 {
+		k.out = append(k.out, ir.NewEffect(s.Pos, move))
+	}
+	return rest
+}
+
+// arm is one side of an if, and the facts at its end.
+type arm struct {
+	block *ir.Block // may be nil
+	facts
 }
 
 // body rewrites the body of s, given the facts at its start, and steps over s.

@@ -46,7 +46,7 @@ func rungOf(w ir.Width, s *ir.Stmt) (state, bool) {
 	return rung, isOdd(rung.delta(0)) && (next.Kind == ir.Loop || isCellIf(next))
 }
 
-func isCellIf(s *ir.Stmt) bool { return s.Kind == ir.If && s.Value.IsVar(0) }
+func isCellIf(s *ir.Stmt) bool { return s.Kind == ir.If && s.Else == nil && s.Value.IsVar(0) }
 
 func (st *state) equal(other *state) bool {
 	return slices.EqualFunc(st.assigns, other.assigns, func(a, b ir.Assign) bool {

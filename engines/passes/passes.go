@@ -36,6 +36,7 @@ var (
 	shiftWalksPass     = Pass{"shift-walks", "drop the stores that a walking loop overwrites on its next trip", shiftWalks}
 	reduceExprsPass    = Pass{"reduce-exprs", "normalise expressions to multinomials", reduceExprs}
 	splitExprsPass     = Pass{"split-exprs", "move nested and repeated subexpressions to temporaries", splitExprs}
+	threadJumpsPass    = Pass{"thread-jumps", "known-values, and move what follows an if into its arms where that decides a test", threadJumps}
 	inlineLiteralsPass = Pass{"inline-literals", "replace temporaries that hold literals", inlineLiterals}
 	deadStoresPass     = Pass{"dead-stores", "drop assignments that nothing reads", deadStores}
 )
@@ -62,7 +63,7 @@ func Default() []Pass {
 		shiftWalksPass, // after rewind-walks, from which it would hide the walk
 		reduceExprsPass,
 		splitExprsPass, // after the last group-effects, which would undo it
-		knownValuesPass,
+		threadJumpsPass,
 		inlineLiteralsPass,
 		deadStoresPass, // last: it forgets which cells are zero
 	}

@@ -65,7 +65,11 @@ func follow(w ir.Width, paths []path, stmts []ir.Stmt) []path {
 			}
 			paths = kept
 		case ir.If:
-			paths = append(follow(w, where(paths, *s.Value, false), s.Body.Stmts), where(paths, *s.Value, true)...)
+			others := where(paths, *s.Value, true)
+			if s.Else != nil {
+				others = follow(w, others, s.Else.Stmts)
+			}
+			paths = append(follow(w, where(paths, *s.Value, false), s.Body.Stmts), others...)
 		case ir.Loop:
 			paths = followLoop(w, paths, ir.Ref(0), s.Body.Stmts)
 		case ir.Scan:

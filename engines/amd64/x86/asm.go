@@ -1,7 +1,10 @@
 // Package x86 encodes the x86-64 instructions that the native engines use.
 package x86
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+	"slices"
+)
 
 // Label is a place in the code, which jumps may name before it is bound.
 type Label int32
@@ -17,6 +20,7 @@ type Asm struct {
 type fixup struct {
 	end   int32
 	label Label
+	jump  bool
 }
 
 // Len returns the offset of the next instruction.
@@ -44,20 +48,27 @@ func (a *Asm) Here() Label {
 // Offset returns where l is bound.
 func (a *Asm) Offset(l Label) int { return int(a.labels[l]) }
 
-// Finish returns the code. Every label in use must be bound.
+// Finish returns the code. Every label in use must be bound. A jump to a long
+// jump further on goes straight to that one's target.
 func (a *Asm) Finish() []byte {
-	for _, f := range a.fixups {
-		if a.labels[f.label] < 0 {
+	for _, f := range slices.Backward(a.fixups) {
+		target := a.labels[f.label]
+		if target < 0 {
 			panic("x86: unbound label")
 		}
-		binary.LittleEndian.PutUint32(a.code[f.end-4:], uint32(a.labels[f.label]-f.end))
+		if f.jump && target >= f.end && int(target) < len(a.code) && a.code[target] == longJump {
+			target += 5 + int32(binary.LittleEndian.Uint32(a.code[target+1:]))
+		}
+		binary.LittleEndian.PutUint32(a.code[f.end-4:], uint32(target-f.end))
 	}
 	return a.code
 }
 
-func (a *Asm) distance(l Label) {
+const longJump = 0xe9
+
+func (a *Asm) distance(l Label, jump bool) {
 	a.Bytes(0, 0, 0, 0)
-	a.fixups = append(a.fixups, fixup{int32(len(a.code)), l})
+	a.fixups = append(a.fixups, fixup{int32(len(a.code)), l, jump})
 }
 
 // shortJump encodes a jump with an 8-bit distance, if l is bound and that near.
@@ -89,28 +100,28 @@ const (
 func (a *Asm) JumpIf(cond Cond, l Label) {
 	if !a.shortJump(0x70+byte(cond), l) {
 		a.Bytes(0x0f, 0x80+byte(cond))
-		a.distance(l)
+		a.distance(l, true)
 	}
 }
 
 // Jump jumps to l.
 func (a *Asm) Jump(l Label) {
 	if !a.shortJump(0xeb, l) {
-		a.Bytes(0xe9)
-		a.distance(l)
+		a.Bytes(longJump)
+		a.distance(l, true)
 	}
 }
 
 // Call calls l.
 func (a *Asm) Call(l Label) {
 	a.Bytes(0xe8)
-	a.distance(l)
+	a.distance(l, false)
 }
 
 // Address loads the address of l.
 func (a *Asm) Address(dst Operand, l Label) {
 	a.Bytes(0x48|dst.reg>>3<<2, 0x8d, dst.reg&7<<3|5)
-	a.distance(l)
+	a.distance(l, false)
 }
 
 // Align pads with no-ops to a multiple of n.
