@@ -55,7 +55,7 @@ func (p *Program) Options() ir.Options {
 func (p *Program) IR() (*ir.Program, error) {
 	p.optimise.Do(func() {
 		options := p.Options()
-		options.Runs = passes.CollapsesRuns(p.Passes)
+		options.Grouped = passes.GroupsFirst(p.Passes)
 		if p.ir, p.err = ir.Parse(p.Source, options); p.err == nil {
 			p.rewrites, p.err = passes.Run(p.ir, p.Passes, p.Verify)
 		}

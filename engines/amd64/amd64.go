@@ -66,7 +66,11 @@ func newEmitter(a *x86.Asm, d engines.Dialect, level Level) *emitter {
 
 func (e *emitter) generate(p *engines.Program) (err error) {
 	reducer := lower.Reducer[x86.Operand]{Target: Target(), Act: e.act}
-	if e.code.Layout, err = lower.Lower(p, reducer.Target, reducer.Reduce); err == nil {
+	emit := func(tree *lower.Node) {
+		e.Reserve(1024)
+		reducer.Reduce(tree)
+	}
+	if e.code.Layout, err = lower.Lower(p, reducer.Target, emit); err == nil {
 		e.finish()
 	}
 	return err

@@ -70,10 +70,6 @@ func (e *emitter) operand(rule int, n *lower.Node, kids []x86.Operand) (x86.Oper
 	case burmDestRule:
 		e.scratch[0] = cacheRegisters[n.Value]
 		return x86.Imm(0), true
-	case burmValRegRule, burmValAccRule, burmRmValRule, burmRmMemRule, burmSrcRmRule, burmSrcImmRule,
-		burmImmScaleRule, burmImmLeaRule, burmImmPow2Rule, burmPow2ScaleRule,
-		burmPlaceMemRule, burmPlaceRegRule, burmGoalImmRule, burmGoalValRule:
-		return kids[0], true
 	}
 	return x86.Operand{}, false
 }

@@ -92,7 +92,6 @@ func (e *emitter[C]) operand(rule int, n *lower.Node, kids []operand[C]) (v oper
 		e.labels[n.Value] = int32(len(e.code))
 	case burmHoldKRule, burmHoldTRule:
 		e.held = append(e.held, v.step)
-	case burmStayRule, burmProdCellRule, burmPartProdRule, burmTermPartRule, burmShareTimesRule, burmAgainBranchRule:
 	default:
 		return v, false
 	}

@@ -2,7 +2,6 @@ package ir
 
 import (
 	"math/bits"
-	"slices"
 )
 
 // Add returns x + y.
@@ -17,6 +16,14 @@ func (w Width) Scale(x Expr, k uint64) Expr { return w.AddScaled(Expr{}, x, k) }
 // Not returns 1 if x is zero, and 0 otherwise.
 func (w Width) Not(x Expr) Expr { return w.Sub(Lit(1), w.Apply(NonZero, x, Expr{})) }
 
+// AddProduct returns x + y*z.
+func (w Width) AddProduct(x, y, z Expr) Expr {
+	if z.IsLit() {
+		return w.AddScaled(x, y, z.Const)
+	}
+	return w.Add(x, w.Apply(Mul, y, z))
+}
+
 // AddScaled returns x + k*y.
 func (w Width) AddScaled(x, y Expr, k uint64) Expr {
 	sum := Expr{Const: (x.Const + k*y.Const) & w.Max(), Terms: x.Terms}
@@ -27,27 +34,29 @@ func (w Width) AddScaled(x, y Expr, k uint64) Expr {
 		sum.Terms = y.Terms
 		return sum
 	}
-	sum.Terms = make([]Term, 0, len(x.Terms)+len(y.Terms))
-	rest := x.Terms
-	for _, t := range y.Terms {
-		t.Coef *= k
-		for len(rest) > 0 {
-			order := compareAtoms(rest[0], t)
-			if order > 0 {
+	return newSum(sum.Const, w.addTerms(append(make([]Term, 0, fewTerms), x.Terms...), y.Terms, k))
+}
+
+// addTerms adds k times terms to sum, in place.
+func (w Width) addTerms(sum, terms []Term, k uint64) []Term {
+	for _, t := range terms {
+		i, order := len(sum), 1
+		for ; i > 0; i-- {
+			if order = compareAtoms(sum[i-1], t); order <= 0 {
 				break
 			}
-			if order == 0 {
-				t.Coef += rest[0].Coef
-			} else {
-				sum.Terms = append(sum.Terms, rest[0])
-			}
-			rest = rest[1:]
 		}
-		if t.Coef &= w.Max(); t.Coef != 0 {
-			sum.Terms = append(sum.Terms, t)
+		if t.Coef = t.Coef * k & w.Max(); order == 0 {
+			if sum[i-1].Coef = (sum[i-1].Coef + t.Coef) & w.Max(); sum[i-1].Coef == 0 {
+				sum = append(sum[:i-1], sum[i:]...)
+			}
+		} else if t.Coef != 0 {
+			sum = append(sum, t)
+			for j := len(sum) - 1; j > i; j-- {
+				sum[j], sum[j-1] = sum[j-1], t
+			}
 		}
 	}
-	sum.Terms = append(sum.Terms, rest...)
 	return sum
 }
 
@@ -133,7 +142,12 @@ var opSizes = [...]int{Mul: 1, Into: 8, Div: 6, Min: 2, NonZero: 1}
 
 // NewCall returns op applied to x and y, as it stands.
 func NewCall(op Op, x, y Expr) Expr {
-	return Expr{Terms: []Term{{Coef: 1, Call: &Call{op, x, y, opSizes[op] + x.Size() + y.Size()}}}}
+	both := &struct { // in one allocation
+		call  Call
+		terms [1]Term
+	}{call: Call{op, x, y, opSizes[op] + x.Size() + y.Size()}}
+	both.terms[0] = Term{Coef: 1, Call: &both.call}
+	return Expr{Terms: both.terms[:]}
 }
 
 // Subst returns e with each variable replaced by what value gives for it, if
@@ -161,22 +175,21 @@ func (w Width) Subst(e Expr, value func(Var) (Expr, bool)) (Expr, bool) {
 // MapAtoms returns e with the atom of each term replaced by what f gives for
 // it, if anything, and whether there was any such term.
 func (w Width) MapAtoms(e Expr, f func(Term) (Expr, bool)) (Expr, bool) {
-	var kept []Term
-	added, changed := Lit(e.Const), false
+	sum, constant, changed := make([]Term, 0, fewTerms), e.Const, false
 	for i, t := range e.Terms {
 		to, ok := f(t)
 		switch {
 		case ok:
 			if !changed {
-				kept, changed = slices.Clip(e.Terms[:i]), true
+				sum, changed = append(sum, e.Terms[:i]...), true
 			}
-			added = w.AddScaled(added, to, t.Coef)
+			sum, constant = w.addTerms(sum, to.Terms, t.Coef), constant+t.Coef*to.Const
 		case changed:
-			kept = append(kept, t)
+			sum = w.addTerms(sum, e.Terms[i:i+1], 1)
 		}
 	}
 	if !changed {
 		return e, false
 	}
-	return w.Add(added, Expr{Terms: kept}), true
+	return newSum(constant&w.Max(), sum), true
 }

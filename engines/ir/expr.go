@@ -2,7 +2,6 @@ package ir
 
 import (
 	"cmp"
-	"slices"
 )
 
 // Var is a cell, named by its offset from the head, or a temporary.
@@ -65,14 +64,38 @@ type Call struct {
 // Lit returns the literal k, which must fit the cell width.
 func Lit(k uint64) Expr { return Expr{Const: k} }
 
-var headCell = Expr{Terms: []Term{{Coef: 1}}}
+// nearRefs holds the terms of the commonest expressions, which are shared.
+var nearRefs = func() (terms [2 * nearCells]Term) {
+	for i := range terms {
+		terms[i] = Term{Coef: 1, Var: Var(i - nearCells)}
+	}
+	return terms
+}()
+
+const (
+	nearCells = 256
+	fewTerms  = 8 // room on the stack for a sum that is being built
+)
 
 // Ref returns the value of v.
 func Ref(v Var) Expr {
-	if v == 0 {
-		return headCell
+	if i := uint32(v + nearCells); i < 2*nearCells {
+		return Expr{Terms: nearRefs[i : i+1 : i+1]}
 	}
 	return Expr{Terms: []Term{{Coef: 1, Var: v}}}
+}
+
+// newSum returns k plus a copy of terms.
+func newSum(k uint64, terms []Term) Expr {
+	switch {
+	case len(terms) == 0:
+		return Lit(k)
+	case len(terms) == 1 && terms[0].Coef == 1 && terms[0].Call == nil:
+		return Expr{k, Ref(terms[0].Var).Terms}
+	}
+	own := make([]Term, len(terms))
+	copy(own, terms)
+	return Expr{k, own}
 }
 
 // IsLit reports whether e is just its constant.
@@ -98,7 +121,7 @@ func (e Expr) IsVar(v Var) bool {
 // Atom returns t without its coefficient.
 func (t Term) Atom() Expr {
 	t.Coef = 1
-	return Expr{Terms: []Term{t}}
+	return newSum(0, []Term{t})
 }
 
 // Size estimates the operations that it takes to evaluate e.
@@ -135,7 +158,7 @@ func (e Expr) Shift(n int32) Expr {
 	if n == 0 || e.IsLit() {
 		return e
 	}
-	terms := slices.Clone(e.Terms)
+	terms := append(make([]Term, 0, fewTerms), e.Terms...)
 	for i := range terms {
 		if t := &terms[i]; t.Call != nil {
 			t.Call = &Call{t.Call.Op, t.Call.X.Shift(n), t.Call.Y.Shift(n), t.Call.size}
@@ -143,17 +166,25 @@ func (e Expr) Shift(n int32) Expr {
 			t.Var = t.Var.Shift(n)
 		}
 	}
-	return Expr{e.Const, terms}
+	return newSum(e.Const, terms)
 }
 
 // Equal reports whether e and f are the same sum.
 func (e Expr) Equal(f Expr) bool { return compare(e, f) == 0 }
 
 func compare(e, f Expr) int {
-	order := slices.CompareFunc(e.Terms, f.Terms, func(s, t Term) int {
-		return cmp.Or(compareAtoms(s, t), cmp.Compare(s.Coef, t.Coef))
-	})
-	return cmp.Or(order, cmp.Compare(e.Const, f.Const))
+	if len(e.Terms) != len(f.Terms) {
+		return len(e.Terms) - len(f.Terms)
+	}
+	for i, s := range e.Terms {
+		if order := compareAtoms(s, f.Terms[i]); order != 0 {
+			return order
+		}
+		if order := cmp.Compare(s.Coef, f.Terms[i].Coef); order != 0 {
+			return order
+		}
+	}
+	return cmp.Compare(e.Const, f.Const)
 }
 
 // compareAtoms puts variables before calls. Shifting keeps the order.

@@ -52,6 +52,7 @@ type Assign struct {
 type Block struct {
 	Stmts   []Stmt
 	summary *Summary
+	current bool // summary describes Stmts
 }
 
 // Program is a parsed source, at any stage of optimisation.

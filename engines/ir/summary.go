@@ -24,8 +24,11 @@ func (s *Summary) Balanced() bool { return s.Fixed && s.Net == 0 }
 // Summary analyses b, once until it changes. The first call is not safe for
 // concurrent use; passes.Run makes it before it returns.
 func (b *Block) Summary() *Summary {
-	if b.summary == nil {
-		b.summary = summarise(b.Stmts)
+	if !b.current {
+		if b.summary == nil {
+			b.summary = new(Summary)
+		}
+		*b.summary, b.current = summarise(b.Stmts), true
 	}
 	return b.summary
 }
@@ -36,7 +39,7 @@ type summariser struct {
 	lag      int32 // how far the head has moved since NonZero was brought up to date
 }
 
-func summarise(stmts []Stmt) *Summary {
+func summarise(stmts []Stmt) Summary {
 	z := summariser{Summary: Summary{Size: len(stmts), Pure: true, Flat: true, Fixed: true, NonZero: AllCells()}}
 	for i := range stmts {
 		z.add(&stmts[i])
@@ -45,8 +48,7 @@ func summarise(stmts []Stmt) *Summary {
 	if z.Dirty = z.Dirty.Within(z.NonZero.Shift(z.Net)); !z.Fixed {
 		z.Reads, z.Writes, z.Dirty = AllCells(), AllCells(), AllCells()
 	}
-	summary := z.Summary
-	return &summary
+	return z.Summary
 }
 
 func (z *summariser) add(s *Stmt) {

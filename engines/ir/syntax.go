@@ -1,8 +1,10 @@
 package ir
 
 import (
+	"encoding/binary"
 	"errors"
 	"fmt"
+	"math/bits"
 )
 
 // Limits on a source.
@@ -32,8 +34,8 @@ func CheckSyntax(source []byte) error {
 		return ErrTooLong
 	}
 	var open []Pos
-	for i, c := range source {
-		switch {
+	for i := nextBracket(source, 0); i < len(source); i = nextBracket(source, i+1) {
+		switch c := source[i]; {
 		case c == '[' && len(open) == MaxDepth:
 			return &SyntaxError{source, Pos(i), fmt.Sprintf("loops nest deeper than the limit of %d", MaxDepth)}
 		case c == '[':
@@ -48,4 +50,19 @@ func CheckSyntax(source []byte) error {
 		return &SyntaxError{source, open[len(open)-1], "unmatched '['"}
 	}
 	return nil
+}
+
+// eachByte times a byte is a word of eight of them.
+const eachByte = 0x0101010101010101
+
+// nextBracket skips from i over bytes that are no brackets, eight at a time.
+func nextBracket(source []byte, i int) int {
+	for ; i+8 <= len(source); i += 8 {
+		// This is zero for both brackets, and for two other bytes.
+		x := binary.LittleEndian.Uint64(source[i:]) | 6*eachByte ^ ('['|6)*eachByte
+		if zeros := (x - eachByte) &^ x & (0x80 * eachByte); zeros != 0 {
+			return i + bits.TrailingZeros64(zeros)/8
+		}
+	}
+	return i
 }

@@ -14,7 +14,7 @@ func (b *Block) Walk(visit func(*Stmt)) {
 }
 
 // Replace gives b other statements.
-func (b *Block) Replace(stmts []Stmt) { b.Stmts, b.summary = stmts, nil }
+func (b *Block) Replace(stmts []Stmt) { b.Stmts, b.current = stmts, false }
 
 // Rewrite passes the statements of b and of every block in it through f,
 // innermost first. f may reuse its argument's storage, and returns how many

@@ -24,7 +24,7 @@ func (p *Program) verifyBlock(b *Block) error {
 			clear(temps)
 		}
 	}
-	if b.summary != nil && *b.summary != *summarise(b.Stmts) {
+	if b.current && *b.summary != summarise(b.Stmts) {
 		return errors.New("a block has changed behind its summary")
 	}
 	return nil

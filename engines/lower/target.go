@@ -1,5 +1,7 @@
 package lower
 
+import "fmt"
+
 // Target is a back end as lowering sees it: a number of registers and the
 // tables generated from its grammar.
 type Target struct {
@@ -15,8 +17,13 @@ type Target struct {
 	Text  []string   // by rule; empty where there is none
 }
 
-// startGoal is the number of every grammar's start symbol.
-const startGoal = 1
+const (
+	startGoal = 1 // the number of every grammar's start symbol
+
+	// Rules numbered from firstSilent have no action. A silent chain rule passes
+	// its operand's value up, and any other has no value.
+	firstSilent = 200
+)
 
 // Reducer walks the cheapest cover of trees from the leaves up, left to right,
 // and gives each rule's action the values of its nonterminals.
@@ -27,36 +34,56 @@ type Reducer[V comparable] struct {
 }
 
 // Reduce runs the actions for a tree that Lower has labelled for r.Target.
-func (r *Reducer[V]) Reduce(tree *Node) { r.reduce(tree, startGoal) }
-
-func (r *Reducer[V]) reduce(n *Node, goal int) V {
-	rule := r.Target.Rule(int(n.State), goal)
-	if rule == 0 {
-		panic("no cover in the " + r.Target.Name + " grammar for " + n.String())
-	}
-	base, paths := len(r.values), r.Target.Paths[rule]
-	for i, nt := range r.Target.Nts[rule] {
-		kid := n
-		for _, step := range []byte(paths[i]) {
-			if step == '0' {
-				kid = kid.Left
-			} else {
-				kid = kid.Right
-			}
-		}
-		value := r.reduce(kid, int(nt))
-		r.values = append(r.values, value)
-	}
-	value := r.Act(rule, n, r.values[base:])
-	r.values = r.values[:base]
-	return value
+func (r *Reducer[V]) Reduce(tree *Node) {
+	r.reduce(tree, startGoal)
+	r.values = r.values[:0]
 }
 
-// Cover calls visit with each rule of tree's cover and the node that it matched.
-func (t *Target) Cover(tree *Node, visit func(rule int, n *Node)) {
-	r := Reducer[struct{}]{Target: t, Act: func(rule int, n *Node, _ []struct{}) struct{} {
-		visit(rule, n)
-		return struct{}{}
-	}}
-	r.Reduce(tree)
+// reduce pushes n's value.
+func (r *Reducer[V]) reduce(n *Node, goal int) {
+	t := r.Target
+	rule := t.rule(n, goal)
+	for rule >= firstSilent && len(t.Paths[rule]) == 1 && t.Paths[rule][0] == "" {
+		rule = t.rule(n, int(t.Nts[rule][0]))
+	}
+	base := len(r.values)
+	for i, path := range t.Paths[rule] {
+		r.reduce(n.at(path), int(t.Nts[rule][i]))
+	}
+	var value V
+	if rule < firstSilent {
+		value = r.Act(rule, n, r.values[base:])
+	}
+	r.values = append(r.values[:base], value)
+}
+
+func (t *Target) rule(n *Node, goal int) int {
+	rule := t.Rule(int(n.State), goal)
+	if rule == 0 {
+		panic(fmt.Sprintf("no cover in the %s grammar for %v", t.Name, n))
+	}
+	return rule
+}
+
+func (n *Node) at(path string) *Node {
+	for _, step := range []byte(path) {
+		if step == '0' {
+			n = n.Left
+		} else {
+			n = n.Right
+		}
+	}
+	return n
+}
+
+// Cover calls visit with each rule of tree's cover and the node that it
+// matched, in the order of reduction.
+func (t *Target) Cover(tree *Node, visit func(rule int, n *Node)) { t.cover(tree, startGoal, visit) }
+
+func (t *Target) cover(n *Node, goal int, visit func(rule int, n *Node)) {
+	rule := t.rule(n, goal)
+	for i, path := range t.Paths[rule] {
+		t.cover(n.at(path), int(t.Nts[rule][i]), visit)
+	}
+	visit(rule, n)
 }

@@ -44,7 +44,8 @@ var (
 // Default returns the pipeline of -O all, in which some passes run twice.
 func Default() []Pass {
 	return []Pass{
-		collapsePass, // first, so that the parser may do most of its work
+		collapsePass,
+		groupEffectsPass, // these two first, so that the parser may do most of their work
 		hoistChecksPass,
 		deadCodePass,
 		clearLoopsPass,
@@ -122,6 +123,8 @@ func names(list []Pass) []string {
 	return all
 }
 
-// CollapsesRuns reports whether list begins by collapsing runs of a command,
-// so that ir.Options.Runs makes no difference to the result.
-func CollapsesRuns(list []Pass) bool { return len(list) > 0 && list[0].Name == collapsePass.Name }
+// GroupsFirst reports whether list begins with the passes whose work
+// ir.Options.Grouped does in the parser.
+func GroupsFirst(list []Pass) bool {
+	return len(list) > 1 && list[0].Name == collapsePass.Name && list[1].Name == groupEffectsPass.Name
+}

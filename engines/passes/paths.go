@@ -8,8 +8,8 @@ import (
 
 // Bounds on the search for paths. Leaving a path out is always safe.
 const (
-	maxPaths    = 24
-	maxPathBody = 64 // statements
+	maxPaths    = 12
+	maxPathBody = 40 // statements
 )
 
 // test is a condition on the values that cells had at the start of a path.
@@ -22,7 +22,8 @@ type test struct {
 // of any loop: the tests that lead along it, and its effect.
 type path struct {
 	state
-	tests []test
+	tests  []test
+	shared bool // another path has the same storage for its assignments
 }
 
 // require returns p on the condition t, unless that is impossible.
@@ -40,12 +41,12 @@ func (p path) require(t test) (path, bool) {
 	return p, manageable(t.value)
 }
 
-// where returns copies of the paths on which value, read at their ends, can be as zero says.
+// where returns the paths on which value, read at their ends, can be as zero says.
 func where(paths []path, value ir.Expr, zero bool) []path {
 	var kept []path
 	for _, p := range paths {
 		if p, ok := p.require(test{p.read(value), zero}); ok {
-			p.state = p.clone()
+			p.shared = true
 			kept = append(kept, p)
 		}
 	}
@@ -59,6 +60,9 @@ func follow(w ir.Width, paths []path, stmts []ir.Stmt) []path {
 		case ir.Effect:
 			kept := paths[:0]
 			for _, p := range paths {
+				if p.shared && len(s.Assigns) > 0 {
+					p.state, p.shared = p.clone(), false
+				}
 				if p.apply(s) {
 					kept = append(kept, p)
 				}
@@ -71,9 +75,9 @@ func follow(w ir.Width, paths []path, stmts []ir.Stmt) []path {
 			}
 			paths = append(follow(w, where(paths, *s.Value, false), s.Body.Stmts), others...)
 		case ir.Loop:
-			paths = followLoop(w, paths, ir.Ref(0), s.Body.Stmts)
+			paths = followLoop(w, paths, ir.Ref(0), s.Body.Stmts, s.Balanced())
 		case ir.Scan:
-			paths = followLoop(w, paths, w.Sub(ir.Ref(0), *s.Value), []ir.Stmt{ir.NewEffect(s.Pos, s.Move)})
+			paths = followLoop(w, paths, w.Sub(ir.Ref(0), *s.Value), []ir.Stmt{ir.NewEffect(s.Pos, s.Move)}, false)
 		default:
 			return nil
 		}
@@ -82,16 +86,22 @@ func follow(w ir.Width, paths []path, stmts []ir.Stmt) []path {
 	return paths
 }
 
-func followLoop(w ir.Width, paths []path, cond ir.Expr, body []ir.Stmt) []path {
-	once := follow(w, where(paths, cond, false), body)
-	return where(append(once, paths...), cond, true)
+// followLoop takes no trip or one. An unbalanced loop is often a branch that
+// lands on a spare zero, but a balanced one is only followed where it must end.
+func followLoop(w ir.Width, paths []path, cond ir.Expr, body []ir.Stmt, balanced bool) []path {
+	entering := where(paths, cond, false)
+	if balanced {
+		entering = slices.DeleteFunc(entering, func(p path) bool { return !p.read(cond).IsLit() })
+	}
+	return where(append(follow(w, entering, body), paths...), cond, true)
 }
 
 // balancedPaths returns ways through body that bring the head back.
 func balancedPaths(w ir.Width, body *ir.Block) []path {
 	paths := follow(w, []path{{state: state{w: w}}}, body.Stmts)
+	paths = slices.DeleteFunc(paths, func(p path) bool { return p.head != 0 })
 	for i := range paths {
 		paths[i].dropTemps()
 	}
-	return slices.DeleteFunc(paths, func(p path) bool { return p.head != 0 })
+	return paths
 }

@@ -1,6 +1,8 @@
 package passes
 
 import (
+	"slices"
+
 	"github.com/bfbench/bfbench/engines/ir"
 )
 
@@ -10,7 +12,7 @@ import (
 //	(~#0 + 1) * ~#1 - ~#0 * ~#1  =>  ~#1
 func reduceExprs(p *ir.Program) int {
 	reduce := func(e ir.Expr) (ir.Expr, bool) {
-		if !hasCall(e) {
+		if !slices.ContainsFunc(e.Terms, isProduct) {
 			return e, false
 		}
 		reduced := p.Width.Multinomial(e)
@@ -19,4 +21,4 @@ func reduceExprs(p *ir.Program) int {
 	return p.Body.MapStmt(func(s *ir.Stmt) bool { return s.MapExprs(reduce) > 0 })
 }
 
-func hasCall(e ir.Expr) bool { return len(e.Terms) > 0 && e.Terms[len(e.Terms)-1].Call != nil }
+func isProduct(t ir.Term) bool { return t.Call != nil && t.Call.Op == ir.Mul }

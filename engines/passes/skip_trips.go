@@ -22,7 +22,7 @@ func skipTrips(p *ir.Program) int {
 		if s.Kind != ir.Loop {
 			return false
 		}
-		if body := s.Body.Summary(); body.Flat || body.Size > maxPathBody {
+		if body := s.Body.Summary(); body.Flat || !body.Pure || body.Size > maxPathBody {
 			return false
 		}
 		prologue := skips(p, balancedPaths(p.Width, s.Body), s.Pos)
@@ -41,17 +41,26 @@ type run struct {
 	trip   state     // all linear
 	guards []test    // what must hold, and then goes on holding
 	limits []ir.Expr // values that step by an odd number and must not be zero
+	again  ir.Expr   // zero if the first trip is the last, as it is in many loops
 }
 
+// skips returns the prologue for the runs that assume least.
 func skips(p *ir.Program, paths []path, pos ir.Pos) []ir.Stmt {
-	var prologue []ir.Stmt
-	runs := 0
+	var runs []run
 	for _, way := range paths {
 		again := way.read(ir.Ref(0))
-		way, possible := way.require(test{value: again})
-		r, ok := asRun(way)
-		if !possible || !ok || len(r.limits) == 0 {
-			continue
+		if way, possible := way.require(test{value: again}); possible {
+			if r, ok := asRun(way); ok && len(r.limits) > 0 {
+				r.again = again
+				runs = append(runs, r)
+			}
+		}
+	}
+	slices.SortStableFunc(runs, func(a, b run) int { return len(a.guards) - len(b.guards) })
+	var prologue []ir.Stmt
+	for _, r := range runs[:min(len(runs), maxRuns)] {
+		if len(r.guards) > len(runs[0].guards) {
+			break
 		}
 		var stmts []ir.Stmt
 		for _, other := range paths {
@@ -61,10 +70,7 @@ func skips(p *ir.Program, paths []path, pos ir.Pos) []ir.Stmt {
 			}
 		}
 		stmts = append(stmts, r.repeat(p, r.length(), pos)...)
-		prologue = append(prologue, ir.NewIf(pos, again, stmts...)) // many loops have one trip
-		if runs++; runs == maxRuns {
-			break
-		}
+		prologue = append(prologue, ir.NewIf(pos, r.again, stmts...))
 	}
 	return prologue
 }
@@ -101,7 +107,7 @@ func asRun(p path) (run, bool) {
 			return run{}, false
 		}
 	}
-	return run{trip, guards.tests, limits}, true
+	return run{trip: trip, guards: guards.tests, limits: limits}, true
 }
 
 // tripsUntil returns how many trips it takes for a limit to become zero.
@@ -144,7 +150,7 @@ func asCycle(r run, end path) (cycle run, n ir.Expr, ok bool) {
 	if counter < 0 {
 		return cycle, n, false
 	}
-	whole := path{r.trip.times(r.tripsUntil(r.limits[1-counter])), r.guards}
+	whole := path{state: r.trip.times(r.tripsUntil(r.limits[1-counter])), tests: r.guards}
 	for _, t := range end.tests {
 		if whole, ok = whole.require(test{whole.after(t.value), t.zero}); !ok {
 			return cycle, n, false

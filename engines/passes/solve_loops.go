@@ -69,7 +69,7 @@ func closedForm(trip state, pos ir.Pos) ([]ir.Stmt, bool) {
 		if slope.Any(trip.changes) {
 			return nil, false
 		}
-		total.set(a.Dst, w.Add(total.after(ir.Ref(a.Dst)), w.Apply(ir.Mul, slope, triangle(w, n))))
+		total.set(a.Dst, w.AddProduct(total.after(ir.Ref(a.Dst)), slope, triangle(w, n)))
 	}
 	total.set(0, ir.Lit(0))
 	if slices.ContainsFunc(total.assigns, func(a ir.Assign) bool { return a.Src.Size() > 4*maxExprSize }) {
@@ -87,7 +87,7 @@ func tripCount(w ir.Width, step ir.Expr) (n, endless ir.Expr) {
 	counter := ir.Ref(0)
 	if !step.IsLit() {
 		n = tripsToZero(w, counter, step)
-		return n, w.Add(counter, w.Apply(ir.Mul, n, step))
+		return n, w.AddProduct(counter, n, step)
 	}
 	twos := bits.TrailingZeros64(step.Const)
 	n = w.Apply(ir.Div, tripsToZero(w, counter, ir.Lit(step.Const>>twos)), ir.Lit(1<<twos))

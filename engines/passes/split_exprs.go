@@ -85,3 +85,5 @@ func (sp *splitter) split(e ir.Expr) (ir.Expr, bool) {
 		return *c.temp, true
 	})
 }
+
+func hasCall(e ir.Expr) bool { return len(e.Terms) > 0 && e.Terms[len(e.Terms)-1].Call != nil }

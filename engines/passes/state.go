@@ -6,11 +6,8 @@ import (
 	"github.com/bfbench/bfbench/engines/ir"
 )
 
-// Bounds on a state, which keep every pass that builds one linear.
-const (
-	maxAssigns  = 48
-	maxExprSize = 48
-)
+// maxExprSize, with ir.MaxAssigns, keeps every pass that builds a state linear.
+const maxExprSize = 48
 
 // state is what a run of effects has done so far, in terms of the values that
 // cells had, and the place of the head, at its start.
@@ -21,6 +18,7 @@ type state struct {
 }
 
 // bodyEffect returns the one effect that a loop or if body comes to, if it has only effects.
+// The result may share its assignments with body: clone it to change it.
 func bodyEffect(w ir.Width, body *ir.Block) (state, bool) {
 	st := state{w: w}
 	for i := range body.Stmts {
@@ -28,16 +26,18 @@ func bodyEffect(w ir.Width, body *ir.Block) (state, bool) {
 			return st, false
 		}
 	}
-	for i := range body.Stmts {
-		if !st.apply(&body.Stmts[i]) {
-			return st, false
-		}
+	if len(body.Stmts) == 1 {
+		st.assigns, st.head = body.Stmts[0].Assigns, body.Stmts[0].Move
+	} else if slices.ContainsFunc(body.Stmts, func(s ir.Stmt) bool { return !st.apply(&s) }) {
+		return st, false
 	}
 	st.dropTemps()
 	return st, true
 }
 
-func (st *state) clone() state { return state{st.w, slices.Clone(st.assigns), st.head} }
+func (st *state) clone() state {
+	return state{st.w, append(make([]ir.Assign, 0, len(st.assigns)+2), st.assigns...), st.head}
+}
 
 func (st *state) effect(pos ir.Pos) ir.Stmt { return ir.NewEffect(pos, st.head, st.assigns...) }
 
@@ -76,13 +76,13 @@ func (st *state) after(e ir.Expr) ir.Expr {
 
 // read returns the value that e has now, counting cells from the present head.
 func (st *state) read(e ir.Expr) ir.Expr {
-	if v, k, ok := e.AsOffsetVar(); ok {
-		if value, ok := st.assigned(v.Shift(st.head)); ok {
-			return st.w.Add(value, ir.Lit(k))
+	e, _ = st.w.Subst(e, func(v ir.Var) (ir.Expr, bool) {
+		if value, ok := st.assigned(v.Shift(st.head)); ok || st.head == 0 {
+			return value, ok
 		}
-		return e.Shift(st.head)
-	}
-	return st.after(e.Shift(st.head))
+		return ir.Ref(v.Shift(st.head)), true
+	})
+	return e
 }
 
 func (st *state) set(v ir.Var, value ir.Expr) {
@@ -106,7 +106,7 @@ func (st *state) translate(to []ir.Assign, s *ir.Stmt) ([]ir.Assign, bool) {
 		}
 		to = append(to, a)
 	}
-	return to, len(st.assigns)+len(s.Assigns) <= maxAssigns
+	return to, len(st.assigns)+len(s.Assigns) <= ir.MaxAssigns
 }
 
 func manageable(e ir.Expr) bool {
@@ -131,8 +131,12 @@ func (st *state) apply(s *ir.Stmt) bool {
 
 // dropTemps forgets the temporaries, which die at the end of a block.
 func (st *state) dropTemps() {
-	st.assigns = slices.DeleteFunc(st.assigns, func(a ir.Assign) bool { return a.Dst.IsTemp() })
+	for len(st.assigns) > 0 && setsTemp(st.assigns[len(st.assigns)-1]) {
+		st.assigns = st.assigns[:len(st.assigns)-1]
+	}
 }
+
+func setsTemp(a ir.Assign) bool { return a.Dst.IsTemp() }
 
 // steady takes a loop's trip. It returns the assignments that give the same
 // value on every trip, and what a trip comes to once they have been made.
@@ -156,9 +160,9 @@ func (st *state) linear(v ir.Var) bool { return !st.delta(v).Any(st.changes) }
 
 // times returns the effect of n trips, all of whose assignments are linear.
 func (st *state) times(n ir.Expr) state {
-	total := state{w: st.w}
+	total := state{w: st.w, assigns: make([]ir.Assign, 0, len(st.assigns))}
 	for _, a := range st.assigns {
-		total.set(a.Dst, st.w.Add(ir.Ref(a.Dst), st.w.Apply(ir.Mul, n, st.delta(a.Dst))))
+		total.set(a.Dst, st.w.AddProduct(ir.Ref(a.Dst), n, st.delta(a.Dst)))
 	}
 	return total
 }

@@ -86,8 +86,6 @@ func (k *knower) worthThreading(arms *[2]arm, rest []ir.Stmt) int {
 	return 0
 }
 
-func setsTemp(a ir.Assign) bool { return a.Dst.IsTemp() }
-
 // assigns reports whether effects assign the cell v, counted from the first head.
 func assigns(effects []ir.Stmt, v ir.Var) bool {
 	for _, s := range effects {

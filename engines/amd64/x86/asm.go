@@ -29,6 +29,13 @@ func (a *Asm) Len() int { return len(a.code) }
 // Bytes appends data.
 func (a *Asm) Bytes(data ...byte) { a.code = append(a.code, data...) }
 
+// Reserve makes room for n more bytes.
+func (a *Asm) Reserve(n int) {
+	if cap(a.code)-len(a.code) < n {
+		a.code = slices.Grow(a.code, max(n, len(a.code))) // append alone would copy long code five times over
+	}
+}
+
 // NewLabel returns a label that is not bound yet.
 func (a *Asm) NewLabel() Label {
 	a.labels = append(a.labels, -1)
