@@ -36,9 +36,10 @@ func comparisonVerdict(c *gate.Comparison) cell {
 	past := fmt.Sprintf("past %.4g%%", 100*c.Threshold)
 	switch {
 	case c.Failed():
-		return cell{fmt.Sprintf("FAIL: %s %s, %d newly wrong", counted(len(c.Regressions()), "significant regression"), past, len(c.NewlyWrong)), bad}
-	case len(c.Undecided()) > 0:
-		return cell{fmt.Sprintf("UNSURE: no significant regression %s, but too few samples to tell for %s", past, counted(len(c.Undecided()), "row")), warn}
+		return cell{fmt.Sprintf("FAIL: %s %s, %d newly wrong", counted(len(c.With(gate.Regressed)), "significant regression"), past, len(c.NewlyWrong)), bad}
+	case len(c.With(gate.TooFew, gate.Noisy)) > 0:
+		return cell{fmt.Sprintf("UNSURE: no significant regression %s; of the rows that look worse, %d have too few samples to tell and %d may be noise",
+			past, len(c.With(gate.TooFew)), len(c.With(gate.Noisy))), warn}
 	}
 	return cell{"PASS: no significant regression " + past, good}
 }
@@ -48,7 +49,7 @@ func alarms(c *gate.Comparison) []cell {
 	for _, warning := range c.Warnings {
 		lines = append(lines, cell{"warning: " + warning, warn})
 	}
-	for _, r := range c.Regressions() {
+	for _, r := range c.With(gate.Regressed) {
 		lines = append(lines, cell{fmt.Sprintf("regression: %s %s", r.Key, change(r.Ratio())), bad})
 	}
 	for _, failure := range c.NewlyWrong {
@@ -98,6 +99,8 @@ func comparisonRow(r *gate.Row, name string, interval bool) []cell {
 		delta = cell{"~", faint}
 	case gate.TooFew:
 		delta = cell{"too few samples: " + delta.Text, warn}
+	case gate.Noisy:
+		delta = cell{"may be noise: " + delta.Text, warn}
 	case gate.Improved:
 		delta.Tone = good
 	case gate.Regressed:

@@ -1,8 +1,8 @@
 // Package gate compares two sets of benchmark results and decides whether the
 // newer one is a regression.
 //
-// A row regresses when its median is worse by more than a threshold and the
-// difference is significant after correcting for the number of rows. The rows of
+// A row regresses when its median and its best sample are both worse by more than
+// a threshold, significantly so after correcting for the number of rows. The rows of
 // a series (one engine over all programs) are also tested together, which finds
 // a general slow-down that no single row has the samples to show.
 package gate
@@ -10,7 +10,6 @@ package gate
 import (
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
@@ -27,6 +26,7 @@ const (
 	Same      Verdict = iota // no significant difference
 	Changed                  // significant, but within the threshold or in a unit with no better direction
 	TooFew                   // worse by more than the threshold, with too few samples to tell
+	Noisy                    // worse by more than the threshold, in a way that a busy machine would explain
 	Improved                 // significantly better, by more than the threshold
 	Regressed                // significantly worse, by more than the threshold
 )
@@ -39,9 +39,10 @@ type Row struct {
 	Test     benchmath.Comparison // before correction
 	Verdict  Verdict
 
-	better       int // +1 if higher is better, -1 if lower, 0 if unknown
-	olds, news   []float64
-	underpowered bool // no samples of this size could be significant
+	better           int // +1 if higher is better, -1 if lower, 0 if unknown
+	olds, news       []float64
+	oldBest, newBest float64
+	underpowered     bool // no samples of this size could be significant
 }
 
 // Ratio returns the new centre over the old.
@@ -67,18 +68,13 @@ type Comparison struct {
 	Warnings   []string
 }
 
-// Regressions returns the means and then the rows that regressed.
-func (c *Comparison) Regressions() []*Row { return c.with(Regressed) }
-
-// Undecided returns the means and rows that look worse but have too few samples.
-func (c *Comparison) Undecided() []*Row { return c.with(TooFew) }
-
-func (c *Comparison) with(v Verdict) []*Row {
-	return slices.DeleteFunc(append(c.means(), c.rows()...), func(r *Row) bool { return r.Verdict != v })
+// With returns the means and then the rows that have one of the verdicts.
+func (c *Comparison) With(verdicts ...Verdict) []*Row {
+	return slices.DeleteFunc(append(c.means(), c.rows()...), func(r *Row) bool { return !slices.Contains(verdicts, r.Verdict) })
 }
 
 // Failed reports whether the gate should stop the change.
-func (c *Comparison) Failed() bool { return len(c.NewlyWrong)+len(c.Regressions()) > 0 }
+func (c *Comparison) Failed() bool { return len(c.NewlyWrong)+len(c.With(Regressed)) > 0 }
 
 func (c *Comparison) rows() (all []*Row) {
 	for _, s := range c.Series {
@@ -128,8 +124,9 @@ func Compare(before, after *File, threshold float64) (*Comparison, error) {
 func newRow(key Key, before, after *File) *Row {
 	r := &Row{Key: key, olds: before.values[key], news: after.values[key], better: after.units.GetBetter(key.Unit)}
 	r.Old, r.New = bench.Median(r.olds), bench.Median(r.news)
-	if r.Exact = after.units.GetAssumption(key.Unit) == benchmath.AssumeExact; !r.Exact {
-		r.test()
+	r.Exact = after.units.GetAssumption(key.Unit) == benchmath.AssumeExact
+	if r.oldBest, r.newBest = slices.Min(r.olds), slices.Min(r.news); r.better > 0 {
+		r.oldBest, r.newBest = slices.Max(r.olds), slices.Max(r.news)
 	}
 	return r
 }
@@ -138,13 +135,14 @@ func newRow(key Key, before, after *File) *Row {
 // median puts programs of any size on one scale, where they can be ranked together.
 func meanRow(s *Series) *Row {
 	mean := &Row{Key: s.Key, Exact: s.Rows[0].Exact, better: s.Rows[0].better}
-	var olds, news []float64
+	var olds, news, oldBests, newBests []float64
 	for _, r := range s.Rows {
-		if r.Old.Center == 0 || r.New.Center == 0 {
+		if min(r.Old.Center, r.New.Center, r.oldBest, r.newBest) == 0 {
 			continue
 		}
 		olds, news = append(olds, r.Old.Center), append(news, r.New.Center)
-		scale := bench.Median(slices.Concat(r.olds, r.news)).Center
+		oldBests, newBests = append(oldBests, r.oldBest), append(newBests, r.newBest)
+		scale := 1 / bench.Median(slices.Concat(r.olds, r.news)).Center
 		mean.olds, mean.news = appendScaled(mean.olds, r.olds, scale), appendScaled(mean.news, r.news, scale)
 	}
 	if len(olds) < 2 {
@@ -152,27 +150,15 @@ func meanRow(s *Series) *Row {
 	}
 	mean.Name = strings.TrimSpace("geomean " + s.Name)
 	mean.Old.Center, mean.New.Center = bench.Geomean(olds), bench.Geomean(news)
-	if !mean.Exact {
-		mean.test()
-	}
+	mean.oldBest, mean.newBest = bench.Geomean(oldBests), bench.Geomean(newBests)
 	return mean
 }
 
 func appendScaled(to, values []float64, scale float64) []float64 {
 	for _, v := range values {
-		to = append(to, v/scale)
+		to = append(to, v*scale)
 	}
 	return to
-}
-
-// worsening returns the fraction by which r got worse, which is negative if it
-// got better.
-func (r *Row) worsening() float64 {
-	ratio := math.Pow(r.Ratio(), float64(-r.better))
-	if ratio < 1 {
-		return 1 - 1/ratio
-	}
-	return ratio - 1
 }
 
 // marker reports whether k stands for a failure and not for a measurement.

@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -9,55 +10,91 @@ import (
 	"github.com/bfbench/bfbench/bench"
 )
 
-// alpha is the chance of an alarm among many tests when nothing has changed.
-const alpha = 1 - bench.Confidence
+const (
+	// alpha is the chance that any of a family of tests is significant when
+	// nothing has changed.
+	alpha = 1 - bench.Confidence
+	// startJitter is how many seconds the start of a process varies by with
+	// what else the machine is doing.
+	startJitter = 0.5e-3
+)
 
-func (r *Row) test() {
-	r.Test = benchmath.AssumeNothing.Compare(bench.Sample(r.olds), bench.Sample(r.news))
+// test is the Mann-Whitney U test of r's samples, with the old ones scaled.
+func (r *Row) test(scale float64) benchmath.Comparison {
+	return benchmath.AssumeNothing.Compare(bench.Sample(appendScaled(nil, r.olds, scale)), bench.Sample(r.news))
 }
 
-// judge gives verdicts to a family of rows. Rises and falls are corrected
-// apart, so that many real improvements do not lower the bar for a regression.
+// judge gives verdicts to a family of rows.
+//
+// Two runs of one build differ by a few percent for reasons that no number of
+// samples averages out, such as where the code lies in memory. So a regression
+// must be significant even after the old samples are given half the threshold.
 func (c *Comparison) judge(family []*Row) {
-	var rises, falls []float64
-	tests := 0
-	for _, r := range family {
-		if r.Exact {
-			continue
+	noisy := slices.DeleteFunc(slices.Clone(family), func(r *Row) bool { return r.Exact })
+	differ := significant(noisy, func(r *Row) float64 {
+		r.Test = r.test(1)
+		return r.Test.P
+	})
+	differClearly := significant(noisy, func(r *Row) float64 {
+		if math.Abs(r.worsening(r.Ratio())) <= c.Threshold {
+			return 1
 		}
-		if tests++; r.Ratio() > 1 {
-			rises = append(rises, r.Test.P)
-		} else {
-			falls = append(falls, r.Test.P)
-		}
-	}
-	cutoffs := map[bool]float64{true: cutoff(rises, tests), false: cutoff(falls, tests)}
+		return r.test(math.Pow(1+c.Threshold/2, math.Copysign(1, r.Ratio()-1))).P
+	})
 	for _, r := range family {
-		significant := r.Ratio() != 1 && (r.Exact || r.Test.P <= cutoffs[r.Ratio() > 1])
-		r.underpowered = !r.Exact && leastP(len(r.olds), len(r.news)) > alpha/float64(tests)
-		switch worse := r.worsening(); {
-		case significant && worse > c.Threshold:
+		r.underpowered = !r.Exact && leastP(len(r.olds), len(r.news)) > alpha/float64(len(noisy))
+		worse, sure := r.worsening(r.Ratio()), r.Exact || differClearly[r]
+		switch {
+		case worse > c.Threshold && sure && (r.Exact || r.bestWorsening() > c.Threshold):
 			r.Verdict = Regressed
-		case significant && worse < -c.Threshold:
-			r.Verdict = Improved
-		case significant:
-			r.Verdict = Changed
-		case r.underpowered && worse > c.Threshold:
+		case worse > c.Threshold && r.underpowered:
 			r.Verdict = TooFew
+		case worse > c.Threshold && differ[r]:
+			r.Verdict = Noisy
+		case worse < -c.Threshold && sure:
+			r.Verdict = Improved
+		case r.Ratio() != 1 && (r.Exact || differ[r]):
+			r.Verdict = Changed
 		}
 	}
 }
 
-// cutoff returns the greatest of the p-values ps that is significant among so
-// many tests by the Benjamini-Hochberg procedure, or -1 if none is.
-func cutoff(ps []float64, tests int) float64 {
-	slices.Sort(ps)
-	for i, p := range slices.Backward(ps) {
-		if p <= alpha*float64(i+1)/float64(tests) {
-			return p
+// worsening returns the fraction by which a ratio of new to old is worse in r's
+// unit. It is negative for the better, and 0 if neither direction is better.
+func (r *Row) worsening(ratio float64) float64 {
+	if ratio = math.Pow(ratio, float64(-r.better)); ratio < 1 {
+		return 1 - 1/ratio
+	}
+	return ratio - 1
+}
+
+// bestWorsening compares the best samples. A busy machine spoils most samples
+// but seldom all, whereas slower code moves the best one too.
+func (r *Row) bestWorsening() float64 {
+	if r.Timing == bench.TimingProcess && r.Unit == "sec/op" && r.newBest-r.oldBest < startJitter {
+		return 0
+	}
+	return r.worsening(r.newBest / r.oldBest)
+}
+
+// significant applies the Benjamini-Hochberg procedure to the p-values of rows.
+// It takes rises and falls apart, so that many real improvements do not lower
+// the bar for a regression.
+func significant(rows []*Row, pValue func(*Row) float64) map[*Row]bool {
+	ps, sides := map[*Row]float64{}, map[bool][]*Row{}
+	for _, r := range rows {
+		ps[r], sides[r.Ratio() > 1] = pValue(r), append(sides[r.Ratio() > 1], r)
+	}
+	found := map[*Row]bool{}
+	for _, side := range sides {
+		slices.SortFunc(side, func(a, b *Row) int { return cmp.Compare(ps[a], ps[b]) })
+		passed := false
+		for i, r := range slices.Backward(side) {
+			passed = passed || ps[r] <= alpha*float64(i+1)/float64(len(rows))
+			found[r] = passed
 		}
 	}
-	return -1
+	return found
 }
 
 // leastP returns the p-value of samples of sizes m and n that do not overlap:
