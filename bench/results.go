@@ -3,14 +3,20 @@
 package bench
 
 import (
+	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
+	"time"
 )
 
 // FormatVersion is the version of results.json that this package writes. Adding
 // a field does not change it; changing what a field means does.
 const FormatVersion = 1
+
+// MaxFile is the size, in bytes, of the largest file of results that is read.
+const MaxFile = 1 << 30
 
 // Results is what one output folder holds. Each command fills its own part.
 type Results struct {
@@ -21,6 +27,7 @@ type Results struct {
 
 // ParseResults reads the contents of a results.json.
 func ParseResults(data []byte) (Results, error) {
+	data = bytes.TrimPrefix(data, []byte("\ufeff"))
 	var header struct{ Version int }
 	if err := json.Unmarshal(data, &header); err != nil {
 		return Results{}, err
@@ -29,8 +36,13 @@ func ParseResults(data []byte) (Results, error) {
 		return Results{}, fmt.Errorf("format version %d; this bfbench reads versions 1 to %d", header.Version, FormatVersion)
 	}
 	var r Results
-	err := json.Unmarshal(data, &r)
-	return r, err
+	if err := json.Unmarshal(data, &r); err != nil {
+		return Results{}, err
+	}
+	if r.Passes != nil && slices.ContainsFunc(r.Passes.Programs, func(p PassProgram) bool { return len(p.Stages) == 0 }) {
+		return Results{}, errors.New("a program in the study of passes has no stages")
+	}
+	return r, nil
 }
 
 // Run is a corpus checked and timed on some engines.
@@ -103,8 +115,20 @@ type Timing struct {
 	Batches []int     `json:"batches"` // how many repetitions each sample is the mean of
 }
 
+// UnmarshalJSON refuses samples that nothing could have measured.
+func (t *Timing) UnmarshalJSON(data []byte) error {
+	type fields Timing
+	if err := json.Unmarshal(data, (*fields)(t)); err != nil {
+		return err
+	}
+	if len(t.Batches) != len(t.Seconds) || slices.ContainsFunc(t.Seconds, func(s float64) bool { return s <= 0 }) {
+		return errors.New("a timing needs seconds above zero, and a batch size for each")
+	}
+	return nil
+}
+
 func (t *Timing) add(r reading) {
-	t.Seconds = append(t.Seconds, r.total.Seconds()/float64(r.batch))
+	t.Seconds = append(t.Seconds, max(r.total, time.Nanosecond).Seconds()/float64(r.batch))
 	t.Batches = append(t.Batches, r.batch)
 }
 

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 
 	"github.com/bfbench/bfbench/bench"
+	"github.com/bfbench/bfbench/engines/files"
 )
 
 // PageName is the name of the HTML report in an output folder.
@@ -26,7 +27,7 @@ type Folder struct {
 func OpenFolder(dir string) (*Folder, error) {
 	path := filepath.Join(dir, resultsName)
 	f := &Folder{Dir: dir}
-	data, err := os.ReadFile(path)
+	data, err := files.Read(path, bench.MaxFile)
 	if errors.Is(err, fs.ErrNotExist) {
 		return f, nil
 	} else if err != nil {
@@ -42,11 +43,11 @@ func OpenFolder(dir string) (*Folder, error) {
 // dir can be written, so that a long measurement is not lost at the end.
 func CreateFolder(dir string) (*Folder, error) {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return nil, err
+		return nil, files.Error(dir, err)
 	}
 	probe, err := os.CreateTemp(dir, ".probe-")
 	if err != nil {
-		return nil, err
+		return nil, files.Error(dir, err)
 	}
 	if err := errors.Join(probe.Close(), os.Remove(probe.Name())); err != nil {
 		return nil, err
@@ -57,7 +58,7 @@ func CreateFolder(dir string) (*Folder, error) {
 // Save writes results.json, bench.txt and report.html.
 func (f *Folder) Save() error {
 	f.Version = bench.FormatVersion
-	data, err := json.MarshalIndent(f.Results, "", " ")
+	data, err := json.Marshal(f.Results)
 	if err != nil {
 		return err
 	}
@@ -82,16 +83,5 @@ func (f *Folder) Draw() error {
 
 // write replaces a file in one step, so that a reader never sees part of it.
 func (f *Folder) write(name string, data []byte) error {
-	temp, err := os.CreateTemp(f.Dir, "."+name+"-")
-	if err != nil {
-		return err
-	}
-	_, err = temp.Write(data)
-	if err = errors.Join(err, temp.Chmod(0o644), temp.Sync(), temp.Close()); err == nil {
-		err = os.Rename(temp.Name(), filepath.Join(f.Dir, name))
-	}
-	if err != nil {
-		return errors.Join(err, os.Remove(temp.Name()))
-	}
-	return nil
+	return files.Write(filepath.Join(f.Dir, name), data, 0o666)
 }

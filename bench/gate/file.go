@@ -12,6 +12,7 @@ import (
 	"golang.org/x/perf/benchfmt"
 
 	"github.com/bfbench/bfbench/bench"
+	"github.com/bfbench/bfbench/engines/files"
 )
 
 // Key identifies a benchmark's values in one unit.
@@ -35,7 +36,7 @@ func Load(path string) (*File, error) {
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		path = filepath.Join(path, bench.FileName)
 	}
-	data, err := os.ReadFile(path)
+	data, err := files.Read(path, bench.MaxFile)
 	if err != nil {
 		return nil, err
 	}

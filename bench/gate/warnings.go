@@ -10,10 +10,6 @@ import (
 
 // warn adds what limits the comparison's worth.
 func (c *Comparison) warn(before, after *File) {
-	if len(before.machines) > 0 && len(after.machines) > 0 && !slices.Equal(before.machines, after.machines) {
-		c.Warnings = append(c.Warnings, fmt.Sprintf("measured on different machines, so times may differ for that reason alone (old: %s; new: %s)",
-			strings.Join(before.machines, " and "), strings.Join(after.machines, " and ")))
-	}
 	c.warnMissing("missing from the new results", before, after)
 	c.warnMissing("missing from the old results", after, before)
 	tests, weak := 0, 0
@@ -24,6 +20,10 @@ func (c *Comparison) warn(before, after *File) {
 		if r.underpowered {
 			weak++
 		}
+	}
+	if tests > 0 && len(before.machines) > 0 && len(after.machines) > 0 && !slices.Equal(before.machines, after.machines) {
+		c.Warnings = append(c.Warnings, fmt.Sprintf("measured on different machines, so times may differ for that reason alone (old: %s; new: %s)",
+			strings.Join(before.machines, " and "), strings.Join(after.machines, " and ")))
 	}
 	if weak > 0 {
 		c.Warnings = append(c.Warnings, fmt.Sprintf("%d of %d rows have too few samples to show a change on their own; that takes %d on each side",
