@@ -106,14 +106,13 @@ func (s *Selector) lower(p *engines.Program, emit func(*lower.Node)) (err error)
 // selected records the rules that reduction picks. They come leaves first, and
 // a burg.Cover has them root first.
 func (s *Selector) selected(root *lower.Node) (cover burg.Cover) {
-	reducer := lower.Reducer[*derivation]{Target: s.target}
-	var last *derivation
-	reducer.Act = func(rule int, _ *lower.Node, kids []*derivation) *derivation {
-		last = &derivation{s.rules[rule], slices.Clone(kids)}
-		return last
-	}
-	reducer.Reduce(root)
-	last.appendTo(&cover, 0)
+	var stack []*derivation
+	s.target.Cover(root, func(number int, _ *lower.Node) {
+		rule := s.rules[number]
+		first := len(stack) - len(rule.Leaves)
+		stack = append(stack[:first], &derivation{rule, slices.Clone(stack[first:])})
+	})
+	stack[0].appendTo(&cover, 0)
 	return cover
 }
 

@@ -59,5 +59,6 @@ than the threshold.`,
 	}
 	cmd.Flags().Float64Var(&percent, "threshold", 10, "let a result get worse by up to `PERCENT`")
 	cmd.Flags().StringVar(&format, "format", "text", "print `FORMAT`: text or markdown")
+	complete(cmd, "format", "text", "markdown")
 	return cmd
 }

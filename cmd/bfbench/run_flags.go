@@ -1,11 +1,11 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
-	"os/signal"
 	"regexp"
 	"slices"
 	"syscall"
@@ -76,9 +76,9 @@ func (m *measuring) measure(cmd *cobra.Command, take func(context.Context, bench
 			return err
 		}
 	}
-	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
-	defer stop()
-	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
+	ctx, cancel := context.WithCancelCause(cmd.Context())
+	defer cancel(nil)
+	go cancelOnSignal(cancel, os.Interrupt, syscall.SIGTERM)
 	progress, text := reports.NewProgress(os.Stderr), reports.NewText(os.Stdout)
 	plan.Progress = progress.Show
 	err = take(ctx, plan, &folder.Results, text)
@@ -89,7 +89,7 @@ func (m *measuring) measure(cmd *cobra.Command, take func(context.Context, bench
 	if m.out != "" {
 		err = folder.Save() // first, since printing to a closed pipe ends the process
 	}
-	return errors.Join(err, printText(cmd, text))
+	return cmp.Or(errors.Join(err, printText(cmd, text)), context.Cause(ctx))
 }
 
 func printText(cmd *cobra.Command, text fmt.Stringer) error {
