@@ -5,15 +5,21 @@ package main
 import (
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"runtime/debug"
 
 	"github.com/bfbench/bfbench/engines/burg"
 	"github.com/bfbench/bfbench/engines/burg/gen"
+	"github.com/bfbench/bfbench/engines/files"
 )
 
+// maxInput limits a grammar or a file of trees.
+const maxInput = 64 << 20
+
 func main() {
+	// The run is short and keeps most of what it allocates, so collect rarely.
+	debug.SetGCPercent(400)
+	debug.SetMemoryLimit(2 << 30)
 	if err := run(os.Args[1:]); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
@@ -89,10 +95,10 @@ func (c *command) printCosts(g *burg.Grammar, cover func(*burg.Tree) (burg.Cover
 // read returns a file's name for messages, and its contents. "-" is standard input.
 func read(path string) (name string, src []byte, err error) {
 	if path == "-" {
-		src, err = io.ReadAll(os.Stdin)
+		src, err = files.ReadOpen(os.Stdin, "<stdin>", maxInput)
 		return "<stdin>", src, err
 	}
-	src, err = os.ReadFile(path)
+	src, err = files.Read(path, maxInput)
 	return path, src, err
 }
 
@@ -101,16 +107,10 @@ func (c *command) write(out []byte) error {
 		_, err := os.Stdout.Write(out)
 		return err
 	}
-	if sameFile(c.output, c.grammar) || sameFile(c.output, c.trees) {
+	if old, err := os.Stat(c.output); err == nil && (files.Same(c.grammar, old) || files.Same(c.trees, old)) {
 		return errors.New("burg: -o would overwrite the input " + c.output)
 	}
-	return os.WriteFile(c.output, out, 0o666)
-}
-
-func sameFile(a, b string) bool {
-	infoA, errA := os.Stat(a)
-	infoB, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+	return files.Write(c.output, out, 0o666)
 }
 
 func version() string {

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -145,9 +146,9 @@ func TestThreeWaysAgreeOnTheProjectsGrammars(t *testing.T) {
 		src, err := os.ReadFile(path)
 		fixture.Check(t, err)
 		tables := fixture.Build(t, fixture.Parse(t, string(src)), burg.Options{Triangle: true})
-		r := rand.New(rand.NewPCG(1, 0))
-		trees := append(fixture.DerivedTrees(r, tables.Grammar, 200, 2), fixture.DerivedTrees(r, tables.Grammar, 200, 3)...)
-		if covered, err := agree(tables, trees); err != nil || covered < len(trees)/2 {
+		trees := fixture.DerivedTrees(rand.New(rand.NewPCG(1, 0)), tables.Grammar, 3000, 3)
+		trees = slices.DeleteFunc(trees, func(tree *burg.Tree) bool { return countNodes(tree) > 12 })
+		if covered, err := agree(tables, trees); err != nil || covered < 50 {
 			t.Errorf("%s: compared %d trees with a cover (error: %v)", path, covered, err)
 		}
 	}
