@@ -160,10 +160,7 @@ func (t *trial) compile(ctx context.Context) (exe engines.Executable, err error)
 	if err != nil {
 		return nil, err
 	}
-	if command, ok := t.engine.(*external.Engine); ok {
-		return command.CompileContext(ctx, p)
-	}
-	return t.engine.Compile(p)
+	return engines.Compile(ctx, t.engine, p)
 }
 
 func parse(c *corpus.Case, list []passes.Pass) (*engines.Program, error) {

@@ -9,10 +9,15 @@ import (
 	"context"
 	"errors"
 	"io"
+	"time"
 )
 
 // ErrUnavailable is what Compile wraps on a platform that an engine lacks.
 var ErrUnavailable = errors.New("unavailable on this platform")
+
+// FlushGrace is how long a process that has been asked to stop waits for its
+// output to be read.
+const FlushGrace = 2 * time.Second
 
 // Engine is an implementation of Brainfuck. It is safe for concurrent use.
 type Engine interface {
@@ -39,9 +44,22 @@ type Job struct {
 	Start      *Tape     // the first tape, for a Program with Config.UsedTape; nil is blank
 }
 
+// Compile is e.Compile, which ctx can stop if e also has a method CompileContext.
+func Compile(ctx context.Context, e Engine, p *Program) (Executable, error) {
+	if slow, ok := e.(interface {
+		CompileContext(context.Context, *Program) (Executable, error)
+	}); ok {
+		return slow.CompileContext(ctx, p)
+	}
+	return e.Compile(p)
+}
+
 // Run compiles p with e and runs it once.
 func Run(ctx context.Context, e Engine, p *Program, job Job) (Result, error) {
-	exe, err := e.Compile(p)
+	exe, err := Compile(ctx, e, p)
+	if err != nil && ctx.Err() != nil {
+		return Result{Outcome: TimedOut}, nil
+	}
 	if err != nil {
 		return Result{}, err
 	}

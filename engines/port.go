@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"io/fs"
 	"sync"
 )
 
@@ -32,6 +33,7 @@ type Port struct {
 	buffers  *portBuffers
 	read     int64
 	ended    bool // the input has ended
+	direct   bool // a read needs no goroutine of its own
 	stranded bool // a read is still blocked on the buffers
 	err      error
 }
@@ -82,7 +84,10 @@ func (p *Port) Fill() bool {
 
 // readSome reads once, and gives up on a reader that blocks if the run is cancelled.
 func (p *Port) readSome() (int, error) {
-	if _, inMemory := p.job.In.(interface{ Len() int }); inMemory || p.ctx.Done() == nil {
+	if p.read == 0 {
+		p.direct = p.ctx.Done() == nil || neverBlocks(p.job.In)
+	}
+	if p.direct {
 		return p.job.In.Read(p.buffers.in[:])
 	}
 	var n int
@@ -99,6 +104,15 @@ func (p *Port) readSome() (int, error) {
 		p.stranded = true
 		return 0, nil
 	}
+}
+
+func neverBlocks(r io.Reader) bool {
+	if f, ok := r.(fs.File); ok {
+		info, err := f.Stat()
+		return err == nil && info.Mode().IsRegular()
+	}
+	_, inMemory := r.(interface{ Len() int })
+	return inMemory
 }
 
 // Put writes one byte, and reports whether the run may go on.

@@ -45,13 +45,8 @@ type Options struct {
 // of the surroundings, such as an engine that this platform lacks.
 func Observe(ctx context.Context, e engines.Engine, p *engines.Program, o Options) (seen Observation, err error) {
 	defer catchPanic(&seen)
-	command, foreign := e.(*external.Engine)
-	var exe engines.Executable
-	if foreign {
-		exe, err = command.CompileContext(ctx, p)
-	} else {
-		exe, err = e.Compile(p)
-	}
+	_, foreign := e.(*external.Engine)
+	exe, err := engines.Compile(ctx, e, p)
 	if failure, ok := errors.AsType[*external.CompileError](err); ok {
 		failure.Result.Detail = "while compiling: " + cmp.Or(failure.Result.Detail, "timeout")
 		return Observation{Result: failure.Result, Foreign: true}, nil

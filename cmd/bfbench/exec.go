@@ -124,7 +124,7 @@ func (x *execFlags) run(ctx context.Context, path string) error {
 	go cancelOnSignal(cancel, os.Interrupt, syscall.SIGTERM)
 	start := time.Now()
 	job := engines.Job{In: os.Stdin, Out: os.Stdout, Unbuffered: isTerminal(os.Stdout), KeepTape: x.printTape}
-	result, finished, err := await(ctx, flushGrace, func() (engines.Result, error) { return engines.Run(ctx, engine, p, job) })
+	result, finished, err := await(ctx, engines.FlushGrace, func() (engines.Result, error) { return engines.Run(ctx, engine, p, job) })
 	if !finished {
 		result.Outcome = engines.TimedOut
 		fmt.Fprintf(os.Stderr, "%s: gave up waiting for standard output to be read\n", p.Name)
@@ -132,6 +132,9 @@ func (x *execFlags) run(ctx context.Context, path string) error {
 	x.logf(1, "compiled and ran it on %s in %v", engine.Name(), time.Since(start))
 	if err == nil {
 		err = x.report(ctx, p, result)
+	} else if !errors.Is(err, syscall.EPIPE) {
+		fmt.Fprintf(os.Stderr, "%s: %v\n", p.Name, inWords(err))
+		err = statusUsage
 	}
 	if x.profile {
 		return cmp.Or(x.printProfile(&counter, p), err)

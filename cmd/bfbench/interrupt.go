@@ -35,9 +35,6 @@ func cancelOnSignal(cancel context.CancelCauseFunc, which ...os.Signal) {
 	cancel(interrupted{(<-signals).(syscall.Signal)})
 }
 
-// flushGrace is how long a stopped run may wait for its output to be read.
-const flushGrace = 2 * time.Second
-
 // await returns what work does, unless work is still busy or blocked a grace
 // period after ctx has ended. It is then left behind, for the process's exit.
 func await[T any](ctx context.Context, grace time.Duration, work func() (T, error)) (value T, finished bool, err error) {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"syscall"
 
@@ -34,9 +35,21 @@ func main() {
 	if errors.Is(err, syscall.EPIPE) {
 		exit = 128 + status(syscall.SIGPIPE)
 	} else if !errors.As(err, &exit) {
-		fmt.Fprintln(os.Stderr, "bfbench:", err)
+		fmt.Fprintln(os.Stderr, "bfbench:", inWords(err))
 	}
 	os.Exit(int(exit))
+}
+
+// inWords rewords a failure of standard input or output, as compiled executables put it.
+func inWords(err error) error {
+	e, ok := errors.AsType[*fs.PathError](err)
+	switch {
+	case ok && e.Op == "write" && e.Path == os.Stdout.Name():
+		return fmt.Errorf("cannot write standard output: %w", e.Err)
+	case ok && e.Op == "read" && e.Path == os.Stdin.Name():
+		return fmt.Errorf("cannot read standard input: %w", e.Err)
+	}
+	return err
 }
 
 func newRoot() *cobra.Command {

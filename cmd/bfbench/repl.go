@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/bfbench/bfbench/engines"
 	"github.com/bfbench/bfbench/engines/repl"
 )
 
@@ -46,7 +47,7 @@ lines. Type :h for the commands.`,
 				console.Keyboard = os.Stdin
 				fmt.Println("Type :h for help, :q to quit.")
 			}
-			_, _, err = await(ctx, flushGrace, func() (struct{}, error) { return struct{}{}, session.Serve(ctx, console) })
+			_, _, err = await(ctx, engines.FlushGrace, func() (struct{}, error) { return struct{}{}, session.Serve(ctx, console) })
 			if ctx.Err() != nil {
 				return context.Cause(ctx)
 			}

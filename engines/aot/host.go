@@ -18,10 +18,11 @@ const (
 )
 
 // The host's memory holds the output buffer, the input buffer, a word that is
-// set once input has ended, and then the Frame. These are offsets from that.
+// set once input has ended, the signal that has asked it to stop, and then the Frame. These are offsets from that.
 const (
 	buffer     = 64 << 10
 	inputEnded = -64
+	stopSignal = inputEnded + 8
 	inBuffer   = inputEnded - buffer
 	outBuffer  = inBuffer - buffer - engines.OutputSlack
 )
@@ -39,7 +40,7 @@ type host struct {
 	runtime amd64.Runtime
 	texts   []text
 
-	flush, fill x86.Label
+	flush, fill, noteStop, die x86.Label
 }
 
 // text is bytes to be placed after the code.
@@ -64,10 +65,11 @@ func (e Engine) link(p *engines.Program) (image, error) {
 	}
 	slices.Sort(h.code.Stops)
 	h.runtime = amd64.EmitRuntime(&h.Asm)
-	h.flush, h.fill = h.NewLabel(), h.NewLabel()
+	h.flush, h.fill, h.noteStop, h.die = h.NewLabel(), h.NewLabel(), h.NewLabel(), h.NewLabel()
 	entry := h.Len()
 	h.setUp(start)
 	h.serve()
+	h.emitStopping()
 	h.emitFlush()
 	h.emitFill()
 	for _, t := range h.texts {
@@ -124,7 +126,8 @@ func (h *host) setUp(start x86.Label) {
 	h.handleSignals(h.runtime.Handler)
 	h.Jump(ready)
 	h.Bind(noMemory)
-	h.fail(": cannot reserve address space for the tape (a smaller --memory needs less)")
+	h.say(h.program.Name + ": cannot reserve address space for the tape (a smaller --memory needs less)\n")
+	h.syscall(sysExit, x86.Imm(exitFailure))
 	h.Bind(ready)
 }
 
@@ -166,13 +169,17 @@ func (h *host) serve() {
 		h.Op(x86.Cmp, 8, amd64.Field(unsafe.Offsetof(frame.Status)), x86.Imm(int64(status)))
 		h.JumpIf(x86.Equal, then)
 	}
-	run, fill, signalled := h.Here(), h.NewLabel(), h.NewLabel()
+	run, fill, flush, signalled := h.Here(), h.NewLabel(), h.NewLabel(), h.NewLabel()
+	h.Op(x86.Cmp, 4, x86.At(x86.BP, stopSignal), x86.Imm(0))
+	h.JumpIf(x86.NotEqual, flush)
 	h.Mov(8, x86.DI, x86.BP)
 	h.Call(h.runtime.Enter)
 	on(amd64.NeedFill, fill)
-	h.Call(h.flush)
-	on(amd64.NeedFlush, run)
 	on(amd64.Signalled, signalled)
+	h.Bind(flush)
+	h.Call(h.flush)
+	h.dieIfAsked()
+	on(amd64.NeedFlush, run)
 	var stops [len(stopOutcomes)]x86.Label
 	for i, outcome := range stopOutcomes {
 		stops[i] = h.NewLabel()
@@ -186,8 +193,8 @@ func (h *host) serve() {
 
 	h.Bind(signalled)
 	h.Mov(8, x86.DI, amd64.Field(unsafe.Offsetof(frame.Detail)))
-	h.Bind(h.runtime.Foreign)
-	h.dieBySignal()
+	h.Call(h.noteStop)
+	h.Jump(flush)
 
 	places := h.places()
 	for i, outcome := range stopOutcomes {
@@ -234,9 +241,4 @@ func (h *host) text(bytes []byte) x86.Label {
 func (h *host) say(message string) {
 	h.Address(x86.SI, h.text([]byte(message)))
 	h.syscall(sysWrite, x86.Imm(stderr), x86.SI, x86.Imm(int64(len(message))))
-}
-
-func (h *host) fail(message string) {
-	h.say(h.program.Name + message + "\n")
-	h.syscall(sysExit, x86.Imm(exitFailure))
 }

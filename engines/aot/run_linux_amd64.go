@@ -50,8 +50,13 @@ func (e *executable) Run(ctx context.Context, job engines.Job) (engines.Result, 
 		return result, err
 	}
 	heading, message, _ := strings.Cut(result.Detail, "\n")
-	if heading == fmt.Sprint("exit status ", exitStopped) {
+	switch heading {
+	case fmt.Sprint("exit status ", exitStopped):
 		e.readStop(&result, message)
+	case fmt.Sprint("exit status ", exitFailure):
+		return engines.Result{}, errors.New(strings.TrimPrefix(message, e.program.Name+": "))
+	case fmt.Sprint("signal: ", unix.SIGPIPE):
+		return engines.Result{}, unix.EPIPE
 	}
 	return result, err
 }

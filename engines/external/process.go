@@ -11,30 +11,48 @@ import (
 	"runtime"
 	"strings"
 	"sync"
+	"sync/atomic"
+	"syscall"
 	"time"
 	"unicode"
+
+	"golang.org/x/term"
 
 	"github.com/bfbench/bfbench/engines"
 )
 
+// trusted is the cap on output of a process that this module made.
+const trusted = math.MaxInt64
+
 // run executes argv in dir until it ends or ctx does, and then ends whatever
-// else is left in its process group.
+// else is left in its process group. With maxOutput set to trusted, it may write
+// straight to a file, and is asked to stop so that it can flush.
 func run(ctx context.Context, argv []string, dir string, job engines.Job, maxOutput int64) (engines.Result, error) {
 	// The child is killed when the thread that started it ends, so hold on to that.
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
 
+	asked := ctx
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
 	cmd.Dir = dir
-	cmd.Cancel = func() error { return killGroup(cmd.Process) }
+	cmd.WaitDelay = engines.FlushGrace
+	cmd.Cancel = func() error {
+		if maxOutput == trusted && asked.Err() != nil {
+			return cmd.Process.Signal(syscall.SIGTERM)
+		}
+		return killGroup(cmd.Process)
+	}
 	inOwnGroup(cmd)
 
 	var stderr messages
 	stdout := cappedWriter{to: job.Out, room: maxOutput, stop: stop}
 	var p pipes
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = p.from(job.In), p.into(&stdout), p.into(&stderr)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = p.from(job.In), job.Out, p.into(&stderr)
+	if _, isFile := job.Out.(*os.File); !isFile || maxOutput != trusted {
+		cmd.Stdout = p.into(&stdout)
+	}
 	err := p.err
 	if err == nil {
 		err = cmd.Start()
@@ -55,6 +73,8 @@ func run(ctx context.Context, argv []string, dir string, job engines.Job, maxOut
 	case stdout.err != nil:
 		result.Outcome = engines.TimedOut
 		return result, stdout.err
+	case p.readErr.Load() != nil:
+		return result, *p.readErr.Load()
 	case ctx.Err() != nil && (err != nil || !whole || !cmd.ProcessState.Success()):
 		result.Outcome = engines.TimedOut
 	case err != nil:
@@ -73,10 +93,12 @@ type pipes struct {
 	theirs, ours []*os.File
 	copying      sync.WaitGroup
 	err          error
+	readErr      atomic.Pointer[error] // of the child's input
 }
 
 func (p *pipes) from(source io.Reader) io.Reader {
-	if _, isFile := source.(*os.File); isFile || source == nil {
+	// Outside the foreground process group, a read of the terminal would stop the child.
+	if f, isFile := source.(*os.File); source == nil || isFile && !term.IsTerminal(int(f.Fd())) {
 		return source
 	}
 	r, w, err := os.Pipe()
@@ -86,10 +108,19 @@ func (p *pipes) from(source io.Reader) io.Reader {
 	}
 	p.theirs, p.ours = append(p.theirs, r), append(p.ours, w)
 	go func() {
-		_, _ = io.Copy(w, source) // a program need not read all of its input
+		if _, err := io.Copy(w, source); err != nil && !isWriteError(err) {
+			p.readErr.Store(&err)
+		}
 		_ = w.Close()
 	}()
 	return r
+}
+
+// isWriteError tells a failure to pass input on, which only means that a
+// program did not read all of it, from a failure to get it.
+func isWriteError(err error) bool {
+	e, ok := errors.AsType[*os.PathError](err)
+	return ok && e.Op == "write"
 }
 
 func (p *pipes) into(sink io.Writer) io.Writer {
@@ -145,7 +176,10 @@ func (w *cappedWriter) Write(data []byte) (int, error) {
 	fits := data[:min(int64(len(data)), w.room)]
 	w.room -= int64(len(fits))
 	if w.to != nil {
-		_, w.err = w.to.Write(fits)
+		var n int
+		if n, w.err = w.to.Write(fits); w.err == nil && n < len(fits) {
+			w.err = io.ErrShortWrite
+		}
 	}
 	if w.err == nil && len(fits) < len(data) {
 		w.err = errTooMuchOutput
@@ -190,5 +224,5 @@ func (m *messages) after(heading string) string {
 // If it fails, the result is Crashed and its Detail is the exit status, a line
 // break and what the process said.
 func RunProcess(ctx context.Context, path string, job engines.Job) (engines.Result, error) {
-	return run(ctx, []string{path}, "", job, math.MaxInt64)
+	return run(ctx, []string{path}, "", job, trusted)
 }

@@ -31,7 +31,7 @@ func newTape(f *amd64.Frame, code *amd64.Code, d engines.Dialect, start *engines
 	first, end := low*size&-page-page, high*size&-page+page // offsets from the origin
 	memory, err := unix.Mmap(-1, 0, 2*int(side)+end-first, unix.PROT_NONE, unix.MAP_PRIVATE|unix.MAP_ANON|unix.MAP_NORESERVE)
 	if err != nil {
-		return tape{}, fmt.Errorf("reserving address space for the tape (a smaller --memory needs less): %w", err)
+		return tape{}, fmt.Errorf("cannot reserve address space for the tape (a smaller --memory needs less): %w", err)
 	}
 	t, mapped := tape{f, memory, size}, memory[side:][:end-first]
 	if err := unix.Mprotect(mapped, unix.PROT_READ|unix.PROT_WRITE); err != nil {

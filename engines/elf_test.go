@@ -1,0 +1,75 @@
+package engines_test
+
+import (
+	"bytes"
+	"debug/elf"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/bfbench/bfbench/engines"
+	"github.com/bfbench/bfbench/engines/aot"
+)
+
+// buildELF makes a program that adds one to a byte, and reads the file back.
+func buildELF(t *testing.T, build func(*engines.Program) ([]byte, error)) ([]byte, *elf.File) {
+	t.Helper()
+	data, err := build(optimised(nil).parse(t, ",+.", engines.Dialect{}))
+	if err != nil {
+		t.Fatal(err)
+	}
+	file, err := elf.NewFile(bytes.NewReader(data))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if file.Class != elf.ELFCLASS64 || file.Machine != elf.EM_X86_64 {
+		t.Errorf("got %v for %v", file.Class, file.Machine)
+	}
+	return data, file
+}
+
+func TestExecutableIsStaticAndNeverWritesItsCode(t *testing.T) {
+	data, file := buildELF(t, aot.Engine{}.Executable)
+	if again, _ := buildELF(t, aot.Engine{}.Executable); !bytes.Equal(data, again) {
+		t.Error("two builds differ")
+	}
+	var hasEntry, setsStack bool
+	for _, p := range file.Progs {
+		if p.Flags&elf.PF_W != 0 && p.Flags&elf.PF_X != 0 || p.Type == elf.PT_INTERP || p.Type == elf.PT_DYNAMIC {
+			t.Errorf("has a segment %v with %v", p.Type, p.Flags)
+		}
+		hasEntry = hasEntry || p.Type == elf.PT_LOAD && p.Flags&elf.PF_X != 0 && file.Entry-p.Vaddr < p.Filesz
+		setsStack = setsStack || p.Type == elf.PT_GNU_STACK
+	}
+	if !hasEntry || !setsStack {
+		t.Errorf("entry in the code: %v; stack declared: %v", hasEntry, setsStack)
+	}
+}
+
+func TestObjectLinks(t *testing.T) {
+	data, file := buildELF(t, aot.Engine{}.Object)
+	symbols, err := file.Symbols()
+	if err != nil || file.Type != elf.ET_REL || len(symbols) != 1 || symbols[0].Name != "main" {
+		t.Fatalf("got %v with symbols %v, %v", file.Type, symbols, err)
+	}
+	if _, err := exec.LookPath("cc"); err != nil || runtime.GOOS != "linux" || runtime.GOARCH != "amd64" {
+		t.Skip("needs cc on linux/amd64")
+	}
+	object, program := filepath.Join(t.TempDir(), "next.o"), filepath.Join(t.TempDir(), "next")
+	if err := os.WriteFile(object, data, 0o666); err != nil {
+		t.Fatal(err)
+	}
+	for _, mode := range []string{"-pie", "-no-pie"} {
+		if said, err := exec.Command("cc", mode, object, "-o", program).CombinedOutput(); err != nil || len(said) > 0 {
+			t.Fatalf("cc %s: %v\n%s", mode, err, said)
+		}
+		cmd := exec.Command(program)
+		cmd.Stdin = strings.NewReader("a")
+		if out, err := cmd.Output(); err != nil || string(out) != "b" {
+			t.Errorf("cc %s: got %q, %v", mode, out, err)
+		}
+	}
+}
