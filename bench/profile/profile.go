@@ -99,8 +99,8 @@ func (t *tally) block(b *ir.Block, owner *Loop) (steps int64) {
 		c := t.of(s)
 		under := c.reached + c.again
 		loop.Self += under
-		if s.Body != nil {
-			under += t.block(s.Body, loop)
+		for body := range s.Blocks {
+			under += t.block(body, loop)
 		}
 		if steps += under; outermost {
 			loop.Total += under

@@ -115,7 +115,7 @@ func (x *execFlags) run(ctx context.Context, path string) error {
 
 	p, finished, err := await(ctx, 0, func() (*engines.Program, error) { return x.load(path) })
 	if !finished {
-		fmt.Fprintf(os.Stderr, "%s: timeout: the program was stopped before it began\n", path)
+		fmt.Fprintf(os.Stderr, "%s: timeout: the program was stopped before it began\n", nameOf(path))
 		return statusStopped
 	} else if err != nil {
 		return err

@@ -20,11 +20,19 @@ func oneFile(cmd *cobra.Command, args []string) error {
 	return nil
 }
 
+// nameOf returns what messages call the operand path.
+func nameOf(path string) string {
+	if path == "-" {
+		return "<stdin>"
+	}
+	return path
+}
+
 // load reads, parses and optimises the program at path; "-" is standard input.
 func (g *globals) load(path string) (p *engines.Program, err error) {
 	var source []byte
 	if path == "-" {
-		path = "<stdin>"
+		path = nameOf(path)
 		source, err = files.ReadOpen(os.Stdin, path, ir.MaxSource)
 	} else {
 		source, err = files.Read(path, ir.MaxSource)

@@ -33,7 +33,7 @@ func main() {
 	}
 	exit := statusUsage
 	if errors.Is(err, syscall.EPIPE) {
-		exit = 128 + status(syscall.SIGPIPE)
+		exit = 128 + status(syscall.SIGPIPE) // quietly, and to a shell like death by that signal
 	} else if !errors.As(err, &exit) {
 		fmt.Fprintln(os.Stderr, "bfbench:", inWords(err))
 	}

@@ -31,6 +31,8 @@ func write(path string, data []byte, perm fs.FileMode) error {
 		if path, err = filepath.EvalSymlinks(path); err != nil {
 			return err
 		}
+	} else if _, err := os.Readlink(path); err == nil { // to a file that is not there yet
+		return fill(path, os.O_CREATE, data, perm)
 	}
 	dir, _ := filepath.Split(path)
 	temp := fmt.Sprintf("%s.bfbench-%x", dir, rand.Uint64())
