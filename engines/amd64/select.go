@@ -163,7 +163,7 @@ func (e *emitter) statement(rule int, n *lower.Node, kids []x86.Operand) {
 		e.Bind(e.label(n.Value))
 	case burmJumpRule:
 		e.Jump(e.label(n.Value))
-	case burmIfZeroRule:
+	case burmIfZeroRule, burmEnterRule:
 		e.JumpIf(x86.Equal, e.label(n.Value))
 	case burmIfNonZeroRule, burmRepeatRule:
 		e.JumpIf(x86.NotEqual, e.label(n.Value))

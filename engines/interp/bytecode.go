@@ -8,7 +8,7 @@ import (
 
 // opcode says what an instruction does. In a name, each K or T is one step of
 // that shape (see bytecode.gr), done in order. A Branch then moves the pointer
-// and tests a cell; a Loop does that until the cell is zero.
+// and tests a cell; a Loop does all that while the cell is not zero.
 type opcode uint8
 
 const (
@@ -38,7 +38,6 @@ const (
 	opMin         //
 	opMinImm      // acc = min(term, keep)
 	opNonZero     // acc = (acc*keep + term != 0) xor the flag zero
-	opInput       // acc = the next byte, if there is one
 	opStore       // cell = cell&keep + acc
 	opStoreSlot   // slot = acc
 	opAddSlot     // cell += slot*coef + add
@@ -56,7 +55,7 @@ const (
 
 func (op opcode) String() string {
 	return strings.Fields(`halt k t kk tk tt ttk branch k-branch kk-branch tk-branch k-loop t-loop tk-loop ttt-loop
-		load load-slot acc-term add mul div into min min-imm non-zero input store store-slot add-slot read put
+		load load-slot acc-term add mul div into min min-imm non-zero store store-slot add-slot read put
 		branch-on-acc jump move scan save restore check hang`)[op]
 }
 
@@ -74,6 +73,6 @@ type instr[C engines.Cell] struct {
 	zero  bool  // the branch is taken on zero
 	test  int32 // a cell, or a slot
 	move  int   // in bytes; for a Check, the cell
-	jump  int   // bytes to the target; for a Check or Hang, the position
+	jump  int   // bytes to the instruction before the target; for a Check or Hang, the position
 	steps [3]step[C]
 }

@@ -53,6 +53,7 @@ func compile(p *engines.Program, note func(rule int, n *lower.Node)) (bytecode, 
 }
 
 func build[C engines.Cell](p *engines.Program, e *emitter[C]) (bytecode, error) {
+	e.code = make([]instr[C], 1, 32) // dispatch starts after the first
 	reducer := lower.Reducer[operand[C]]{Target: Target(), Act: e.act}
 	layout, err := lower.Lower(p, reducer.Target, reducer.Reduce)
 	if err != nil {
@@ -71,7 +72,8 @@ func (e *executable[C]) Size() int  { return len(e.code) * int(unsafe.Sizeof(e.c
 func (*executable[C]) Close() error { return nil }
 
 func (e *executable[C]) Run(ctx context.Context, job engines.Job) (engines.Result, error) {
-	m := machine[C]{executable: e, ctx: ctx, port: engines.NewPort(ctx, job), slots: make([]uint64, lower.Scratch+e.Slots)}
+	m := machine[C]{executable: e, ctx: ctx, port: engines.NewPort(ctx, job), strict: uint64(e.dialect.TapeBytes())}
+	m.slots = make([]uint64, lower.Scratch+e.Slots)
 	defer context.AfterFunc(ctx, func() { m.span.Store(0) })()
 	var head int
 	m.tape, head = engines.NewSpan[C](e.dialect, job.Start, scanAhead*int(e.Reach)+scanWords*8)

@@ -30,7 +30,7 @@ func Print(w io.Writer, p *engines.Program) error {
 }
 
 func (e *executable[C]) describe(index int) string {
-	in, size := &e.code[index], bytesOf[C](1)
+	in, size := &e.code[index+1], bytesOf[C](1)
 	name := in.op.String()
 	var parts []string
 	add := func(part string) { parts = append(parts, part) }
@@ -50,7 +50,7 @@ func (e *executable[C]) describe(index int) string {
 	}
 	s := in.steps[0]
 	switch in.op {
-	case opHalt, opInput, opHang, opBranchOnAcc, opJump, opMove:
+	case opHalt, opHang, opBranchOnAcc, opJump, opMove:
 	case opLoad:
 		add(term(s))
 	case opAccTerm, opNonZero, opPut:
@@ -81,7 +81,7 @@ func (e *executable[C]) describe(index int) string {
 	if in.op == opNonZero && in.zero {
 		add("negated")
 	}
-	target := index + in.jump/int(unsafe.Sizeof(*in))
+	target := index + 1 + in.jump/int(unsafe.Sizeof(*in))
 	if in.op == opJump {
 		add(fmt.Sprint("go to ", target))
 	} else if in.branches() {

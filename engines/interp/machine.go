@@ -9,31 +9,46 @@ import (
 	"github.com/bfbench/bfbench/engines/ir"
 )
 
-// machine is one run. Its pointer is a count of bytes from base, the first
-// usable cell. The tape has a margin as wide as any instruction reaches, so
-// only moves need a check.
-type machine[C engines.Cell] struct {
+// window is the usable part of the tape. The tape has a margin around it as
+// wide as any instruction reaches, so only moves need a check.
+type window struct {
 	base unsafe.Pointer
-	// span is the bytes of usable tape. Cancelling sets it to 0, so that the one
-	// comparison after each move notices that too.
-	span atomic.Uint64
+	// span is its length in bytes. Cancelling sets that to 0, so that the one
+	// comparison at each move notices that too.
+	span  atomic.Uint64
+	low   int // bytes from cell 0 to base
+	slots []uint64
+}
 
+func (w *window) offset(p unsafe.Pointer) int { return int(uintptr(p) - uintptr(w.base)) }
+
+func (w *window) leaves(p unsafe.Pointer, move int) bool {
+	return uint64(w.offset(p)+move) >= w.span.Load()
+}
+
+func (w *window) slot(n int32) *uint64 {
+	return (*uint64)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(w.slots)), 8*int(n)))
+}
+
+// machine is one run. Outside dispatch, its pointer is an offset into the window.
+type machine[C engines.Cell] struct {
+	window
 	*executable[C]
+	acc    C
+	strict uint64 // bytes in the strict tape
 	ctx    context.Context
 	port   *engines.Port
 	tape   *engines.Span[C]
-	low    int // the number of the cell at base
-	slots  []uint64
 	result engines.Result
 }
 
-func (m *machine[C]) cellAt(pointer int) int { return m.low + pointer/bytesOf[C](1) }
-func (m *machine[C]) pointerTo(cell int) int { return bytesOf[C](int64(cell - m.low)) }
+func (m *machine[C]) cellAt(pointer int) int { return (m.low + pointer) / bytesOf[C](1) }
+func (m *machine[C]) pointerTo(cell int) int { return bytesOf[C](int64(cell)) - m.low }
 
-// locate brings base and span up to date with the tape.
+// locate brings the window up to date with the tape.
 func (m *machine[C]) locate() {
 	low, high := m.tape.Bounds()
-	m.low, m.base = low, unsafe.Pointer(&m.tape.Cells[low-m.tape.First])
+	m.low, m.base = bytesOf[C](int64(low)), unsafe.Pointer(&m.tape.Cells[low-m.tape.First])
 	m.span.Store(uint64(m.pointerTo(high)))
 	if m.ctx.Err() != nil {
 		m.span.Store(0)
@@ -57,8 +72,4 @@ func (m *machine[C]) reach(pointer int) (int, bool) {
 func (m *machine[C]) stop(outcome engines.Outcome, pos int) bool {
 	m.result.Outcome, m.result.Pos = outcome, ir.Pos(pos)
 	return false
-}
-
-func (m *machine[C]) slot(n int32) *uint64 {
-	return (*uint64)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(m.slots)), 8*int(n)))
 }

@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	scanProbes = 3 // steps that a scan takes inside dispatch
+	scanProbes = 4 // steps that a scan takes inside dispatch
 	scanAhead  = 4 // cells that a long one tests at a time
 	scanWords  = 4 // or words, when a word holds several of them
 )

@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"slices"
 	"unsafe"
 
 	"github.com/bfbench/bfbench/engines"
@@ -44,6 +45,9 @@ func (e *emitter[C]) act(rule int, n *lower.Node, kids []operand[C]) operand[C] 
 		if e.note != nil {
 			e.note(rule, n)
 		}
+		if len(e.code) == cap(e.code) {
+			e.code = slices.Grow(e.code, len(e.code)) // append would copy long code five times over
+		}
 		e.code = append(e.code, in)
 	}
 	return value
@@ -83,8 +87,8 @@ func (e *emitter[C]) operand(rule int, n *lower.Node, kids []operand[C]) (v oper
 		v.step = assign(v.src, ^C(0), kids[1].step)
 	case burmWidenRule:
 		v.src = v.dst
-	case burmIfZeroRule, burmIfNonZeroRule, burmRepeatRule:
-		v.src, v.label, v.zero = kids[1].src, int32(n.Value), rule == burmIfZeroRule
+	case burmIfZeroRule, burmEnterRule, burmIfNonZeroRule, burmRepeatRule:
+		v.src, v.label, v.zero = kids[1].src, int32(n.Value), rule == burmIfZeroRule || rule == burmEnterRule
 	case burmLabelRule:
 		for int64(len(e.labels)) <= n.Value {
 			e.labels = append(e.labels, 0)
@@ -164,8 +168,6 @@ func (e *emitter[C]) plain(rule int, n *lower.Node, kids []operand[C], last step
 		in.zero = rule == burmIsZeroRule
 	case burmTermNonZeroRule:
 		with(opNonZero, last)
-	case burmInputRule:
-		in.op = opInput
 	case burmAddSlotRule:
 		with(opAddSlot, assign(kids[0].src, 0, last))
 	case burmStoreRule:
@@ -209,9 +211,9 @@ func (e *emitter[C]) finish() []instr[C] {
 	for i := len(e.code) - 1; i >= 0; i-- {
 		if in := &e.code[i]; in.branches() {
 			target := int(e.labels[in.jump])
-			in.jump = (target - i) * int(unsafe.Sizeof(*in))
+			in.jump = (target - 1 - i) * int(unsafe.Sizeof(*in))
 			if next := &e.code[target]; target > i && next.op == opJump && next.move == 0 {
-				in.jump += next.jump
+				in.jump += next.jump + int(unsafe.Sizeof(*in))
 			}
 		}
 	}

@@ -24,14 +24,14 @@ func (l *lowerer) jump(op Op, move, cond *Node, label int64) {
 func (l *lowerer) loop(s *ir.Stmt) {
 	top, done, lag := l.newLabel(), l.newLabel(), l.head
 	if !s.Entered {
-		l.jump(IfZero, l.leaf(Stay, 0), l.variable(0), done)
+		l.jump(Enter, l.leaf(Stay, 0), l.variable(0), done)
 	}
 	l.endTemps()
 	skipped := l.cache
 	carried := l.carried(s.Body)
 	l.keepOnly(&carried)
 	atTop := l.cache
-	l.define(top)
+	l.add(l.leaf(Label, top))
 	carried.Add(0)
 	copies := l.copies(s.Body)
 	for i := range copies {
@@ -46,7 +46,7 @@ func (l *lowerer) loop(s *ir.Stmt) {
 	}
 	l.refill(atTop, l.head-lag)
 	op := IfNonZero
-	if len(l.list) > 0 && l.list[0].Op == Label && l.list[0].Value == top {
+	if s.Body.Summary().Flat {
 		op = Repeat
 	}
 	move := l.movePointer(lag)

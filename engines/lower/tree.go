@@ -3,7 +3,7 @@
 // assignments, allocates registers and flattens control flow into labels and
 // branches. It knows nothing of any machine but its number of registers.
 //
-// Each tree is a short list of statements that is entered only at its start.
+// Each tree is a short list of statements, so that one rule can cover several.
 // Evaluating a statement never needs more than Scratch values at once.
 package lower
 
@@ -54,7 +54,7 @@ const (
 	Label     // define label Value
 	IfZero    // do the left move, then go to label Value if right is zero
 	IfNonZero // likewise if it is not
-	Repeat    // an IfNonZero to the label that opens this tree
+	Repeat    // an IfNonZero back to the last Label
 
 	Scan    // unless left equals right, move by Stride until the cell at Value does
 	Save    // put the pointer in slot Value
@@ -65,12 +65,13 @@ const (
 	Seq // a statement and the rest of the list
 	End
 
-	Jump // do the move, and go to label Value
+	Jump  // do the move, and go to label Value
+	Enter // an IfZero that skips the loop after it
 )
 
 func (op Op) String() string {
 	return strings.Fields(`? Const Scale Lea Pow2 Wide Cell Slot Reg Add Neg Mul Div Into Min NonZero IsZero Input
-		Store Update Output Stay Move Label IfZero IfNonZero Repeat Scan Save Restore Check Hang Seq End Jump`)[op]
+		Store Update Output Stay Move Label IfZero IfNonZero Repeat Scan Save Restore Check Hang Seq End Jump Enter`)[op]
 }
 
 // Node is a labelled tree.
@@ -86,7 +87,7 @@ type Node struct {
 // String spells n as a grammar's patterns are spelled, with values in brackets.
 func (n *Node) String() string {
 	text := n.Op.String()
-	if n.Op <= Reg || n.Op >= Move && n.Op < Hang || n.Op == Jump {
+	if n.Op <= Reg || n.Op >= Move && n.Op < Hang || n.Op >= Jump {
 		text += fmt.Sprintf("[%d]", n.Value)
 	}
 	switch {

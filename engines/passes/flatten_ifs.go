@@ -1,31 +1,42 @@
 package passes
 
-import (
-	"github.com/bfbench/bfbench/engines/ir"
-)
+import "github.com/bfbench/bfbench/engines/ir"
 
 // flattenIfs replaces a small if by arithmetic on its condition, which no
 // branch predictor can miss.
 //
 //	If ~#0 { ~#0 = 0; ~#1 += 2 }  =>  ~#0 = 0; ~#1 += 2 * (~#0 != 0)
 func flattenIfs(p *ir.Program) int {
-	w := p.Width
+	flatten := func(maxCost int) func(*ir.Stmt) bool {
+		return func(s *ir.Stmt) bool {
+			if !isCellIf(s) {
+				return false
+			}
+			body, ok := bodyEffect(p.Width, s.Body)
+			if !ok || body.head != 0 || 2*len(body.assigns) > maxCost {
+				return false
+			}
+			flat := body.times(p.Width.Apply(ir.NonZero, *s.Value, ir.Expr{}))
+			if ok = cost(flat.assigns...) <= maxCost; ok {
+				*s = flat.effect(s.Pos)
+			}
+			return ok
+		}
+	}
+	anywhere, inWalk := flatten(maxFlatCost), flatten(maxFlatCostInWalk)
 	return p.Body.MapStmt(func(s *ir.Stmt) bool {
-		if !isCellIf(s) {
-			return false
+		if s.Kind != ir.Loop {
+			return anywhere(s)
 		}
-		body, ok := bodyEffect(w, s.Body)
-		if !ok || body.head != 0 {
-			return false
-		}
-		flat := body.times(w.Apply(ir.NonZero, *s.Value, ir.Expr{}))
-		if cost(flat.assigns...) > maxFlatCost {
-			return false
-		}
-		*s = flat.effect(s.Pos)
-		return true
+		body := s.Body.Summary()
+		return body.Fixed && body.Net != 0 && !body.Flat && body.Size <= maxWalkSize && s.Body.MapStmt(inWalk) > 0
 	})
 }
 
-// maxFlatCost is about what a branch costs that is missed now and then.
-const maxFlatCost = 18
+// A branch in a small walking loop tests other data on each trip and is often
+// missed, so more arithmetic pays there.
+const (
+	maxFlatCost       = 7
+	maxFlatCostInWalk = 24
+	maxWalkSize       = 8
+)
