@@ -13,7 +13,7 @@ bfbench=$work/bfbench
 CGO_ENABLED=0 go build -o "$bfbench" ./cmd/bfbench
 
 # jit is left out: the size of its code depends on the CPU, and aot's does not.
-"$bfbench" run corpus/work --count 0 --engine naive --engine interp --engine aot --out "$work/now" | tail -n 20
+"$bfbench" run corpus/work --count 0 --engine naive --engine interp --engine aot --out "$work/now" | grep -v " ok$"
 if [[ ${1:-} == --update ]]; then
 	grep -Ev '^(#|cpu:|cores:)' "$work/now/bench.txt" >"$baseline"
 	exit

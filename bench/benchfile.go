@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/perf/benchfmt"
 )
@@ -61,16 +62,16 @@ func (f *benchFile) programs(r *Run) {
 	f.begin(r.Setup)
 	for _, p := range r.Programs {
 		for _, m := range p.Measurements {
-			labels := Label("prog", p.Name) + Label("engine", m.Engine)
+			labels := label("prog", p.Name) + label("engine", m.Engine)
 			f.timing("Compile"+labels, m.Compile)
 			f.figure("Compile"+labels, float64(m.CodeBytes), unitCode)
 			f.run("Run"+labels, m)
 		}
 		for _, c := range p.Covers {
-			f.figure("Cover"+Label("prog", p.Name)+Label("grammar", c.Grammar), float64(c.Selected), unitCover)
+			f.figure("Cover"+label("prog", p.Name)+label("grammar", c.Grammar), float64(c.Selected), unitCover)
 		}
 		if p.BadCover() {
-			f.figure("Cover"+Label("prog", p.Name), 1, UnitWrong)
+			f.figure("Cover"+label("prog", p.Name), 1, UnitWrong)
 		}
 	}
 }
@@ -93,10 +94,10 @@ func (f *benchFile) passes(s *PassStudy) {
 	f.begin(s.Setup)
 	for _, p := range s.Programs {
 		for _, stage := range p.Stages {
-			f.timing("Pass"+Label("prog", p.Name)+Label("pass", stage.Name), stage.Time)
+			f.timing("Pass"+label("prog", p.Name)+label("pass", stage.Name), stage.Time)
 		}
 		for _, o := range append([]Omission{{"none", p.Full}}, p.Without...) {
-			f.run("Without"+Label("prog", p.Name)+Label("pass", o.Pass)+Label("engine", s.Engine), o.Measurement)
+			f.run("Without"+label("prog", p.Name)+label("pass", o.Pass)+label("engine", s.Engine), o.Measurement)
 		}
 	}
 }
@@ -127,23 +128,27 @@ func (f *benchFile) line(name string, process bool, iterations int, value float6
 	_ = f.writer.Write(&result) // writing to memory cannot fail
 }
 
-// Label returns "/key=value" for a benchmark's name. A slash in value becomes a
+// label returns "/key=value" for a benchmark's name. A slash in value becomes a
 // dot, and whatever else the format would misread is escaped as in a URL, so
 // that different values keep different names.
-func Label(key, value string) string {
-	label := "/" + key + "="
-	procs := len(strings.TrimRight(value, "0123456789")) - 1 // a final -N would be read as GOMAXPROCS
-	for i, r := range value {
+func label(key, value string) string {
+	text := "/" + key + "="
+	for value != "" {
+		r, size := utf8.DecodeRuneInString(value)
+		char := value[:size]
+		value = value[size:]
+		// At the end of a name, where a program never is, -N is read as GOMAXPROCS.
+		procs := r == '-' && key != "prog" && value != "" && strings.Trim(value, "0123456789") == ""
 		switch {
 		case r == '/':
-			label += "."
-		case r == '.' || r == '%' || r == ' ' || !unicode.IsPrint(r) || r == '-' && i == procs && i+1 < len(value) && key != "prog":
-			for _, b := range []byte(string(r)) {
-				label += fmt.Sprintf("%%%02X", b)
+			text += "."
+		case procs || strings.ContainsRune(".% \ufffd", r) || !unicode.IsPrint(r):
+			for _, b := range []byte(char) {
+				text += fmt.Sprintf("%%%02X", b)
 			}
 		default:
-			label += string(r)
+			text += char
 		}
 	}
-	return label
+	return text
 }

@@ -170,6 +170,11 @@ func parse(c *corpus.Case, list []passes.Pass) (*engines.Program, error) {
 // run runs exe once and reports whether it did as in the check. Only if not
 // does the observation hold the output.
 func (t *trial) run(ctx context.Context, exe engines.Executable) (got oracle.Observation, same bool, err error) {
+	defer func() {
+		if r := recover(); r != nil {
+			got.Outcome, got.Detail = engines.Crashed, fmt.Sprint("panic: ", r)
+		}
+	}()
 	out := matcher{want: t.checked.Output}
 	got.Result, err = exe.Run(ctx, engines.Job{In: bytes.NewReader(t.c.Input), Out: &out})
 	if same = out.complete() && got.Outcome == t.checked.Outcome; !same {

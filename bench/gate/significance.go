@@ -63,10 +63,13 @@ func (c *Comparison) judge(family []*Row) {
 // unit. It is negative for the better, and 0 if neither direction is better.
 func (r *Row) worsening(ratio float64) float64 {
 	if ratio = math.Pow(ratio, float64(-r.better)); ratio < 1 {
-		return 1 - 1/ratio
+		return -rounded(1/ratio - 1)
 	}
-	return ratio - 1
+	return rounded(ratio - 1)
 }
+
+// rounded drops the error of division, which would put 110/100 past 10%.
+func rounded(fraction float64) float64 { return math.Round(fraction*1e12) / 1e12 }
 
 // bestWorsening compares the best samples. A busy machine spoils most samples
 // but seldom all, whereas slower code moves the best one too.

@@ -1,0 +1,222 @@
+package bench
+
+import (
+	"context"
+	"io"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/bfbench/bfbench/corpus"
+	"github.com/bfbench/bfbench/engines"
+	"github.com/bfbench/bfbench/engines/catalog"
+	"github.com/bfbench/bfbench/engines/naive"
+	"github.com/bfbench/bfbench/engines/passes"
+)
+
+// printsA prints "A" by way of a multiplication loop.
+func printsA() corpus.Case {
+	return corpus.Case{Name: "a", Path: "my dir/a.b", Source: []byte("+++++[>+++++++++++++<-]>."), Output: []byte("A"), HasOutput: true}
+}
+
+// outlastsReference prints a zero after more steps than the reference takes by default.
+func outlastsReference() corpus.Case {
+	return corpus.Case{Name: "long", Path: "long.b", Source: []byte("++++++++++++++++++++++++[>-[>-[-]<-]<-]."), Output: []byte{0}, HasOutput: true}
+}
+
+// faulty is the naive engine with something done after each run, which count from 1.
+type faulty struct {
+	name  string
+	after func(run int, out io.Writer, r *engines.Result)
+	runs  int
+}
+
+func (f *faulty) Name() string { return f.name }
+
+func (f *faulty) Compile(p *engines.Program) (engines.Executable, error) {
+	exe, err := naive.Engine{}.Compile(p)
+	return faultyExecutable{exe, f}, err
+}
+
+type faultyExecutable struct {
+	engines.Executable
+	*faulty
+}
+
+func (f faultyExecutable) Run(ctx context.Context, job engines.Job) (engines.Result, error) {
+	result, err := f.Executable.Run(ctx, job)
+	f.runs++
+	f.after(f.runs, job.Out, &result)
+	return result, err
+}
+
+func measure(t *testing.T, c corpus.Case, plan Plan, list ...engines.Engine) *Run {
+	t.Helper()
+	run, err := Measure(t.Context(), []corpus.Case{c}, Config{Plan: plan, Engines: list, Passes: passes.Default()})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return run
+}
+
+func TestEveryEngineIsCheckedAndTimed(t *testing.T) {
+	run := measure(t, printsA(), Plan{Count: 3}, catalog.Default()...)
+	for _, m := range run.Programs[0].Measurements {
+		if m.Status != OK || len(m.Run.Seconds) != 3 || len(m.Compile.Seconds) != 3 || m.Run.Process != (m.Engine == "aot") || m.Compile.Process {
+			t.Errorf("%+v", m)
+		}
+		if (m.Engine == "naive") != (m.Operations > 0) || (m.Engine == "naive") == (m.CodeBytes > 0) {
+			t.Errorf("%s: %d operations, %d bytes of code", m.Engine, m.Operations, m.CodeBytes)
+		}
+	}
+	if covers := run.Programs[0].Covers; len(covers) != 2 || covers[0].Selected == 0 || run.Failed() || run.Incomplete() {
+		t.Errorf("covers %+v, failed %v, incomplete %v", covers, run.Failed(), run.Incomplete())
+	}
+}
+
+func TestFaults(t *testing.T) {
+	for _, test := range []struct {
+		name    string
+		after   func(run int, out io.Writer, r *engines.Result)
+		status  Status
+		mention string
+	}{
+		{"output", func(_ int, out io.Writer, _ *engines.Result) { _, _ = out.Write([]byte("!")) }, Wrong, "at byte 1"},
+		{"tape", func(_ int, _ io.Writer, r *engines.Result) { r.Tape.Cells[0]++ }, Wrong, "wrong tape"},
+		{"panic", func(int, io.Writer, *engines.Result) { panic("oh") }, Wrong, "panic: oh"},
+		{"output of a timed run", func(run int, out io.Writer, _ *engines.Result) {
+			if run == 4 {
+				_, _ = out.Write([]byte("!"))
+			}
+		}, Wrong, "a later run differs"},
+		{"panic of a timed run", func(run int, _ io.Writer, _ *engines.Result) {
+			if run == 4 {
+				panic("oh")
+			}
+		}, Wrong, "panic: oh"},
+		{"timeout of a timed run", func(run int, _ io.Writer, r *engines.Result) {
+			if run == 4 {
+				r.Outcome = engines.TimedOut
+			}
+		}, Timeout, ""},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			m := measure(t, printsA(), Plan{Count: 5}, &faulty{name: "bad", after: test.after}).Programs[0].On("bad")
+			if m.Status != test.status || !strings.Contains(m.Detail, test.mention) || m.Run.Seconds != nil {
+				t.Errorf("%+v", m)
+			}
+			if want := "bfbench run --engine bad 'my dir/a.b'"; m.Status == Wrong && m.Reproduce != want {
+				t.Errorf("reproduce with %q, want %q", m.Reproduce, want)
+			}
+		})
+	}
+}
+
+func TestEnginesCheckEachOtherOnLongPrograms(t *testing.T) {
+	bad := &faulty{name: "bad", after: func(_ int, _ io.Writer, r *engines.Result) { r.Tape.Head++ }}
+	m := measure(t, outlastsReference(), Plan{}, naive.Engine{}, bad).Programs[0].On("bad")
+	if m.Status != Wrong || m.Reproduce != "bfbench run --engine naive --engine bad --full-reference long.b" {
+		t.Errorf("%+v", m)
+	}
+	if m := measure(t, outlastsReference(), Plan{FullReference: true}, bad).Programs[0].On("bad"); m.Status != Wrong {
+		t.Errorf("with the full reference: %+v", m)
+	}
+}
+
+func TestCasesWithoutExpectedOutput(t *testing.T) {
+	for source, want := range map[string]Status{
+		"+++.":                         OK,
+		"+[>,<]":                       Timeout,
+		"-[>-[>-[>-[>-[-]<-]<-]<-]<-]": Unchecked, // only the reference times out
+	} {
+		run := measure(t, corpus.Case{Source: []byte(source)}, Plan{Timeout: 200 * time.Millisecond}, naive.Engine{})
+		if m := run.Programs[0].On("naive"); m.Status != want || run.Failed() || run.Incomplete() != (want == Timeout) {
+			t.Errorf("%s: %+v, want %s", source, m, want)
+		}
+	}
+}
+
+func TestMalformedProgramIsAnError(t *testing.T) {
+	_, err := Measure(t.Context(), []corpus.Case{printsA(), {Path: "open.b", Source: []byte("\n+[")}}, Config{Engines: catalog.Default()})
+	if err == nil || !strings.HasPrefix(err.Error(), "open.b:2:2") {
+		t.Errorf("error %v", err)
+	}
+}
+
+func TestBudgetLimitsSamples(t *testing.T) {
+	if m := measure(t, printsA(), Plan{Count: 50, Budget: 1}, naive.Engine{}).Programs[0].On("naive"); len(m.Run.Seconds) != 1 {
+		t.Errorf("%d samples, want 1", len(m.Run.Seconds))
+	}
+}
+
+func TestEnginesTakeTurns(t *testing.T) {
+	order := ""
+	plan := Plan{Count: 3, Progress: func(s Step) {
+		if s.Phase == PhaseTiming {
+			order += s.Subject[len(s.Subject)-1:]
+		}
+	}}
+	nothing := func(int, io.Writer, *engines.Result) {}
+	if measure(t, printsA(), plan, &faulty{name: "x", after: nothing}, &faulty{name: "y", after: nothing}); order != "xyyxxy" {
+		t.Errorf("order %s", order)
+	}
+}
+
+func TestCancellingKeepsWhatWasMeasured(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	plan := Plan{Count: 10, Progress: func(s Step) {
+		if s.Phase == PhaseTiming && s.Done == 2 {
+			cancel()
+		}
+	}}
+	run, err := Measure(ctx, []corpus.Case{printsA()}, Config{Plan: plan, Engines: []engines.Engine{naive.Engine{}}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if m := run.Programs[0].On("naive"); !run.Interrupted || m.Status != OK || len(m.Run.Seconds) < 2 || len(m.Run.Seconds) > 3 {
+		t.Errorf("interrupted %v, %+v", run.Interrupted, m)
+	}
+}
+
+func TestClockFillsASample(t *testing.T) {
+	calls := 0
+	r, ok := clock(func() bool { calls++; return true })
+	if !ok || r.total < shortestSample || calls != 1 && calls != r.batch+1 {
+		t.Errorf("%+v from %d calls", r, calls)
+	}
+}
+
+func TestStandings(t *testing.T) {
+	timed := func(engine string, seconds float64, process bool) Measurement {
+		return Measurement{Engine: engine, Run: Timing{Process: process, Seconds: []float64{seconds}}}
+	}
+	peers := Run{
+		Engines: []EngineInfo{{Name: "jit"}, {Name: "aot"}, {Name: "x", External: true}, {Name: "y", External: true}},
+		Programs: []Program{
+			{Name: "p", Measurements: []Measurement{timed("jit", 1, true), timed("aot", 0.1, true), timed("x", 2, true), timed("y", 3, true)}},
+			{Name: "q", Measurements: []Measurement{timed("jit", 1, true), timed("aot", 0.1, true), timed("x", 9, true), timed("y", 8, true)}},
+		},
+	}
+	if jit := peers.Standings()[0]; math.Abs(jit.Geomean().Center-4) > 1e-9 || math.Abs(jit.Median()-5) > 1e-9 || jit.Ratios[1].Rival != "y" {
+		t.Errorf("against the faster peer: %+v", jit)
+	}
+	ours := Run{
+		Engines:  []EngineInfo{{Name: "naive"}, {Name: "jit"}, {Name: "aot"}},
+		Programs: []Program{{Name: "p", Measurements: []Measurement{timed("naive", 6, false), timed("jit", 2, false), timed("aot", 1, true)}}},
+	}
+	if s := ours.Standings(); len(s) != 1 || s[0].Ratios[0].Center != 3 || !slices.Equal(s[0].Rivals, []string{"naive"}) {
+		t.Errorf("a process must not be set against in-process times: %+v", s)
+	}
+}
+
+func TestAnIntervalNeedsSixSamples(t *testing.T) {
+	values := []float64{3, 1, 2, 6, 5, 4}
+	for n := 1; n <= len(values); n++ {
+		if e := Median(values[:n]); e.Bounded() != (n == 6) || e.Bounded() && e != (Estimate{3.5, 1, 6}) {
+			t.Errorf("%d samples: %+v", n, e)
+		}
+	}
+}
