@@ -40,6 +40,7 @@ func (g *globals) load(path string) (p *engines.Program, err error) {
 	if err != nil {
 		return nil, err
 	}
+	postponeCollection(len(source))
 	if p, err = engines.Parse(path, source, g.config); err != nil {
 		return nil, err
 	}
