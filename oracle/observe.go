@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
+	"time"
 
 	"github.com/bfbench/bfbench/engines"
 	"github.com/bfbench/bfbench/engines/external"
@@ -38,6 +39,8 @@ type Options struct {
 	Input     []byte
 	MaxOutput int  // bytes; 0 means DefaultMaxOutput
 	NoTape    bool // leave out the final tape
+	// Timeout and CompileTimeout, unless 0, stop the run and an external compiler.
+	Timeout, CompileTimeout time.Duration
 }
 
 // Observe compiles p with e and runs it once. A failure to compile, or a panic,
@@ -45,8 +48,15 @@ type Options struct {
 // of the surroundings, such as an engine that this platform lacks.
 func Observe(ctx context.Context, e engines.Engine, p *engines.Program, o Options) (seen Observation, err error) {
 	defer catchPanic(&seen)
-	_, foreign := e.(*external.Engine)
-	exe, err := engines.Compile(ctx, e, p)
+	command, foreign := e.(*external.Engine)
+	var exe engines.Executable
+	if foreign {
+		ctx, cancel := limit(ctx, o.CompileTimeout)
+		defer cancel()
+		exe, err = command.CompileContext(ctx, p)
+	} else {
+		exe, err = e.Compile(p)
+	}
 	if failure, ok := errors.AsType[*external.CompileError](err); ok {
 		failure.Result.Detail = "while compiling: " + cmp.Or(failure.Result.Detail, "timeout")
 		return Observation{Result: failure.Result, Foreign: true}, nil
@@ -66,6 +76,8 @@ func Observe(ctx context.Context, e engines.Engine, p *engines.Program, o Option
 // ObserveRun runs a program that is already compiled. The caller sets Foreign.
 func ObserveRun(ctx context.Context, exe engines.Executable, o Options) (seen Observation, err error) {
 	defer catchPanic(&seen)
+	ctx, cancel := limit(ctx, o.Timeout)
+	defer cancel()
 	out := capture{room: cmp.Or(o.MaxOutput, DefaultMaxOutput)}
 	seen.Result, err = exe.Run(ctx, engines.Job{In: bytes.NewReader(o.Input), Out: &out, KeepTape: !o.NoTape})
 	if seen.Output, seen.Capped = out.data, out.full; out.full {
@@ -79,6 +91,13 @@ func ObserveRun(ctx context.Context, exe engines.Executable, o Options) (seen Ob
 func Reference(ctx context.Context, p *engines.Program, o Options, maxSteps int64) (Observation, error) {
 	plain := &engines.Program{Name: p.Name, Source: p.Source, Config: engines.Config{Dialect: p.Dialect}}
 	return Observe(ctx, naive.Engine{MaxSteps: maxSteps}, plain, o)
+}
+
+func limit(ctx context.Context, timeout time.Duration) (context.Context, context.CancelFunc) {
+	if timeout == 0 {
+		return ctx, func() {}
+	}
+	return context.WithTimeout(ctx, timeout)
 }
 
 func crash(detail string) Observation {

@@ -23,11 +23,12 @@ const (
 	WrongTape
 	WrongHead
 	Crash
+	Stalled // the engine did not even stop when told to; Compare cannot see this
 )
 
 func (k Kind) String() string {
 	return [...]string{"agree", "inconclusive", "timeout", "wrong output", "wrong outcome", "wrong position",
-		"wrong input consumed", "wrong tape", "wrong head", "crash"}[k]
+		"wrong input consumed", "wrong tape", "wrong head", "crash", "stall"}[k]
 }
 
 // Verdict is the result of a comparison.

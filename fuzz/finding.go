@@ -1,0 +1,226 @@
+package fuzz
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/bfbench/bfbench/corpus"
+	"github.com/bfbench/bfbench/engines"
+	"github.com/bfbench/bfbench/engines/external"
+	"github.com/bfbench/bfbench/fuzz/sample"
+	"github.com/bfbench/bfbench/oracle"
+)
+
+// FindingVersion is the version of finding.json. Fields may be added within a version.
+const FindingVersion = 1
+
+// Finding is a fault, shown by the smallest case found for it. It is saved as a
+// corpus entry, DIR/findings/ID/case.{b,in,out,flags}, with note.txt and finding.json.
+type Finding struct {
+	Version int    `json:"version"`
+	ID      string `json:"id"`
+	Engine  string `json:"engine"`
+	Spec    string `json:"spec"`             // the value of --engine that replays it
+	Passes  string `json:"passes,omitempty"` // and of -O, for a built-in engine
+	Kind    string `json:"kind"`             // such as "wrong output" or "crash"
+	Detail  string `json:"detail"`
+
+	Cause    string        `json:"cause,omitempty"`    // what an experiment has confirmed, if any has
+	Evidence string        `json:"evidence,omitempty"` // that experiment
+	Blame    *oracle.Blame `json:"blame,omitempty"`
+
+	Reduced    bool          `json:"reduced"` // false if the campaign was stopped first
+	Seed       uint64        `json:"seed,string"`
+	Number     uint64        `json:"number"` // of the case that it was reduced from
+	FoundAfter time.Duration `json:"found_after_ns"`
+	Count      int           `json:"count"` // of the cases that failed in this way
+
+	Case     Case   `json:"-"` // a loaded one has its source, input and dialect
+	Expected []byte `json:"-"` // output
+	Actual   []byte `json:"actual"`
+	Dir      string `json:"-"` // where it is saved, if it is
+
+	symptom, topic string
+}
+
+// subject names what is at fault: a pass, a confirmed cause or just the symptom.
+func (f *Finding) subject() string {
+	switch {
+	case f.Blame != nil && f.Blame.Pass != "":
+		return f.Blame.Pass
+	case f.Blame != nil:
+		return f.Engine + " " + f.symptom
+	}
+	return f.Engine + " " + cmp.Or(f.topic, f.symptom)
+}
+
+// group is the same for findings that are taken to be one fault.
+func (f *Finding) group() string {
+	if f.Blame != nil && f.Blame.Pass != "" {
+		return f.subject() + " " + f.symptom
+	}
+	return f.subject()
+}
+
+func (f *Finding) name() {
+	words := strings.FieldsFunc(strings.ToLower(f.subject()), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
+	hash := sha256.Sum256(fmt.Append(nil, f.Engine, f.Case, f.Reduced))
+	f.Version, f.ID = FindingVersion, fmt.Sprintf("%s-%x", strings.Join(words[:min(len(words), 4)], "-"), hash[:3])
+}
+
+// Replay returns a command that shows the fault, if the finding has been saved.
+func (f *Finding) Replay() string {
+	if f.Dir == "" {
+		return ""
+	}
+	words := []string{"bfbench", "run", f.Dir, "--engine", f.Spec}
+	if f.Passes != "" {
+		words = append(words, "-O", f.Passes)
+	}
+	return external.ShellQuote(words...)
+}
+
+// Note describes the finding for a person.
+func (f *Finding) Note() string {
+	var note strings.Builder
+	row := func(label, text string) {
+		if text = strings.TrimRight(text, "\n"); text != "" {
+			fmt.Fprintf(&note, "  %-9s %s\n", label, strings.ReplaceAll(text, "\n", "\n            "))
+		}
+	}
+	size := fmt.Sprintf("%d commands", sample.Commands(f.Case.Source))
+	if !f.Reduced {
+		size += ", not fully reduced"
+	}
+	fmt.Fprintf(&note, "%s: %s (%s)\n", f.Engine, f.Kind, size)
+	row("program", sample.Abridge(f.Case.Source))
+	if len(f.Case.Input) > 0 {
+		row("input", clip(oracle.Quote(f.Case.Input)))
+	}
+	dialect := engines.Dialect{EOF: f.Case.Dialect.EOF, Tape: f.Case.Dialect.Tape, Memory: f.Case.Dialect.Memory}
+	row("dialect", strings.Join(append([]string{"--cell", strconv.Itoa(f.Case.Dialect.Bits())}, dialect.Args()...), " "))
+	if f.Kind != oracle.WrongOutput.String() && len(f.Expected) > 0 {
+		row("expected", clip(oracle.Quote(f.Expected)))
+	}
+	row("result", f.Detail)
+	row("cause", f.Cause)
+	row("evidence", f.Evidence)
+	if b := f.Blame; b != nil {
+		row("blame", b.Stage()+", with -O "+f.Passes)
+		row("IR before", clipLines(b.Before))
+		row("IR after", clipLines(b.After))
+	}
+	row("replay", f.Replay())
+	return note.String()
+}
+
+func clip(text string) string {
+	if len(text) > 200 {
+		return text[:200] + "..."
+	}
+	return text
+}
+
+func clipLines(text string) string {
+	const most = 60
+	if lines := strings.SplitAfterN(text, "\n", most+1); len(lines) > most {
+		return strings.Join(lines[:most], "") + "..."
+	}
+	return text
+}
+
+// checkWritable fails now, and not at the first finding, if out cannot be a folder.
+func checkWritable(out string) error {
+	for dir := out; out != ""; dir = filepath.Dir(dir) {
+		info, err := os.Stat(dir)
+		switch {
+		case errors.Is(err, fs.ErrNotExist) && dir != filepath.Dir(dir):
+			continue
+		case err != nil:
+			return err
+		case !info.IsDir():
+			return fmt.Errorf("%s is not a folder", dir)
+		}
+		return nil
+	}
+	return nil
+}
+
+// save names f and, unless out is "", writes it there.
+func (f *Finding) save(out string) error {
+	if f.name(); out == "" {
+		return nil
+	}
+	f.Dir = filepath.Join(out, "findings", f.ID)
+	record, err := json.MarshalIndent(f, "", "  ")
+	if err != nil {
+		return err
+	}
+	c := corpus.Case{Source: f.Case.Source, Input: f.Case.Input, Output: f.Expected, HasOutput: true, Dialect: f.Case.Dialect}
+	if err := corpus.Save(f.Dir, "case", c); err != nil {
+		return err
+	}
+	// The record goes last, and whole: a folder without one is not loaded.
+	path := filepath.Join(f.Dir, "finding.json")
+	return errors.Join(
+		os.WriteFile(filepath.Join(f.Dir, "note.txt"), []byte(f.Note()), 0o666),
+		os.WriteFile(path+".new", append(record, '\n'), 0o666),
+		os.Rename(path+".new", path))
+}
+
+func (f *Finding) remove() error {
+	if f.Dir == "" {
+		return nil
+	}
+	return os.RemoveAll(f.Dir)
+}
+
+// LoadFindings reads the findings below dir, which was a campaign's Out, in the
+// order of their IDs. There are none if it has no folder of findings.
+func LoadFindings(dir string) ([]*Finding, error) {
+	entries, err := os.ReadDir(filepath.Join(dir, "findings"))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	var findings []*Finding
+	for _, entry := range entries {
+		f := &Finding{Dir: filepath.Join(dir, "findings", entry.Name())}
+		if _, err := os.Stat(filepath.Join(f.Dir, "finding.json")); err != nil {
+			continue
+		}
+		if err := f.load(); err != nil {
+			return nil, err
+		}
+		findings = append(findings, f)
+	}
+	return findings, err
+}
+
+func (f *Finding) load() error {
+	path := filepath.Join(f.Dir, "finding.json")
+	record, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	if err := json.Unmarshal(record, f); err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	if f.Version < 1 || f.Version > FindingVersion {
+		return fmt.Errorf("%s: it has format version %d, and this release reads 1 to %d", path, f.Version, FindingVersion)
+	}
+	cases, err := corpus.Load(engines.Dialect{}, filepath.Join(f.Dir, "case.b"))
+	if err != nil {
+		return err
+	}
+	f.Case, f.Expected = Case{Source: cases[0].Source, Input: cases[0].Input, Dialect: cases[0].Dialect}, cases[0].Output
+	return nil
+}

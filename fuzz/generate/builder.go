@@ -1,0 +1,317 @@
+package generate
+
+import (
+	"slices"
+
+	"github.com/bfbench/bfbench/engines"
+	"github.com/bfbench/bfbench/engines/ir"
+	"github.com/bfbench/bfbench/oracle/trace"
+)
+
+// builder writes a program while running it. Code is drafted, and commit keeps
+// the draft only if it halts within the budget and the limits. So the builder
+// knows every cell and the head, even after loops that move it.
+type builder struct {
+	*dice
+	*Generator
+	m       *trace.Machine
+	dialect engines.Dialect
+	width   ir.Width
+	on      feature
+	shapes  []shape // those that this case may use
+
+	source   []byte // the draft is what follows the part that has run
+	at       int    // the head at the end of the draft, on the first trip of its loops
+	maxSteps int64  // for one draft
+	maxWork  int
+	ended    bool // the program stops, or never ends, in the part that has run
+	drained  bool // the input is complete
+
+	cells []int // those that statements work on
+	busy  []int // counters of the open loops, and scratch cells in use
+	depth int
+}
+
+// feature is a switch that holds for a whole case.
+type feature uint16
+
+const (
+	useInput    feature = 1 << iota // values come from input, where no optimiser can see them
+	useLiterals                     // values come from the program
+	useEOF
+	useEdgeValues // around 128 and 256
+	useFarCells
+	useOddSteps
+	useEvenSteps
+	useNearMisses
+	useComments
+	useDetours // commands that cancel
+	useErrors  // leaving a strict tape, and loops that never end
+	useLongLoops
+	useHugeSizes // around 65,536
+)
+
+func (b *builder) has(f feature) bool { return b.on&f != 0 }
+
+func (b *builder) emit(code string) { b.source = append(b.source, code...) }
+
+func (b *builder) repeat(up, down byte, n int) {
+	if b.has(useDetours) && b.oneIn(6) {
+		back := b.skewed(4) * b.sign()
+		b.run(up, down, back)
+		n -= back
+	}
+	b.run(up, down, n)
+}
+
+func (b *builder) run(up, down byte, n int) {
+	if n < 0 {
+		up, n = down, -n
+	}
+	for range n {
+		b.source = append(b.source, up)
+	}
+}
+
+func (b *builder) move(n int) {
+	b.repeat('>', '<', n)
+	b.at += n
+}
+
+func (b *builder) to(cell int) { b.move(cell - b.at) }
+
+func (b *builder) add(cell, n int) {
+	b.to(cell)
+	b.repeat('+', '-', n)
+}
+
+// do puts code, which must leave the head where it was, at cell.
+func (b *builder) do(cell int, code string) {
+	b.to(cell)
+	b.emit(code)
+}
+
+// loop drafts a balanced loop on cell.
+func (b *builder) loop(cell int, body func()) {
+	b.do(cell, "[")
+	b.depth++
+	b.holding(body, cell)
+	b.depth--
+	b.do(cell, "]")
+}
+
+// holding keeps other statements off cells while draft runs.
+func (b *builder) holding(draft func(), cells ...int) {
+	b.busy = append(b.busy, cells...)
+	draft()
+	b.busy = b.busy[:len(b.busy)-len(cells)]
+}
+
+func (b *builder) draft() []byte { return b.source[b.m.Traits[trace.Length]:] }
+
+func (b *builder) redraft(code []byte) {
+	b.source = append(b.source[:b.m.Traits[trace.Length]], code...)
+}
+
+// commit runs the draft, and keeps it if all is well.
+func (b *builder) commit() bool {
+	m := b.m
+	if b.has(useComments) && b.oneIn(2) {
+		b.comment()
+	}
+	kept := !b.ended
+	if kept {
+		m.Mark()
+		before := m.Steps
+		outcome := m.Run(b.draft(), b.maxWork)
+		stops := outcome != engines.Halted
+		kept = outcome != engines.TimedOut && (!stops || b.has(useErrors)) &&
+			(b.has(useLongLoops) || m.Steps-before <= b.maxSteps) && m.Within(&b.Limits)
+		if b.ended = kept && stops; !kept {
+			m.Rollback()
+		}
+	}
+	b.redraft(nil)
+	b.at = m.Head
+	return kept
+}
+
+// roomy runs draft with a budget of about steps.
+func (b *builder) roomy(steps int, draft func()) {
+	oldSteps, oldWork := b.maxSteps, b.maxWork
+	b.maxSteps, b.maxWork = max(oldSteps, int64(steps)), max(oldWork, steps)
+	draft()
+	b.maxSteps, b.maxWork = oldSteps, oldWork
+}
+
+func (b *builder) comment() {
+	var text []byte
+	for range b.skewed(4) {
+		c := pick(b.dice, ' ', '\n', 'a', '=', '\\', '\r', 0, byte(b.n(256)), byte(b.n(256)))
+		if !trace.IsCommand(c) && b.Limits.Comment.Has(c) {
+			text = append(text, c)
+		}
+	}
+	b.source = slices.Insert(b.source, len(b.source)-b.n(len(b.draft())+1), text...)
+}
+
+// cell returns a cell that is not busy, if it finds one soon.
+func (b *builder) cell() int {
+	for range 6 {
+		if cell := pick(b.dice, b.cells...); !slices.Contains(b.busy, cell) {
+			return cell
+		}
+	}
+	return slices.Max(b.cells) + 1 + len(b.busy)
+}
+
+// withCells runs draft on n different cells, and keeps other statements off them.
+func (b *builder) withCells(n int, draft func(cells []int)) {
+	for range n {
+		b.busy = append(b.busy, b.cell())
+	}
+	first := len(b.busy) - n
+	draft(b.busy[first:])
+	b.busy = b.busy[:first]
+}
+
+// value returns something for a cell to hold.
+func (b *builder) value() int {
+	if b.has(useEdgeValues) && b.oneIn(2) {
+		return pick(b.dice, b.around(128), b.around(128, 256), 255, -b.skewed(3), b.n(256), 1<<b.n(8), '\n', '\r')
+	}
+	return pick(b.dice, b.n(3), b.between(1, 4), b.between(1, 12))
+}
+
+// amount returns something to add.
+func (b *builder) amount() int {
+	if b.has(useEdgeValues) && b.oneIn(8) {
+		return b.around(16, 32, 64, 128, 128, 256) * b.sign()
+	}
+	return pick(b.dice, 1, 1, 1, -1, -1, 2, b.between(2, 10), -b.between(2, 10))
+}
+
+// step returns something for a loop to count by.
+func (b *builder) step() int {
+	switch {
+	case b.has(useOddSteps) && b.oneIn(2):
+		return pick(b.dice, 1, 1, -3, 3, (2*b.skewed(8)+1)*b.sign())
+	case b.has(useEvenSteps) && b.oneIn(2):
+		return pick(b.dice, -2, 2, -4, 2*b.skewed(8)*b.sign())
+	}
+	return -1
+}
+
+func (b *builder) supply() (byte, bool) {
+	if b.has(useEOF) && b.Limits.Traits[trace.EOFReads] > 0 && b.oneIn(6) {
+		b.drained = true
+	}
+	return b.Limits.In.Above(byte(b.value())), !b.drained
+}
+
+func (b *builder) canRead() bool { return !b.drained && b.Limits.Traits[trace.Reads] > len(b.m.Input) }
+
+// feed commits the draft with more input for it to read.
+func (b *builder) feed(input ...byte) bool {
+	had := len(b.m.Input)
+	b.m.Input = append(b.m.Input, input...)
+	kept := b.commit()
+	if !kept {
+		b.m.Input = b.m.Input[:had]
+	}
+	return kept
+}
+
+// prepare gives cell a value before a statement that needs one. Inside a loop
+// it does so only now and then, since values that flow between trips matter more.
+func (b *builder) prepare(cell, value int) {
+	switch {
+	case b.depth == 0:
+		b.set(cell, value)
+	case b.oneIn(4):
+		b.do(cell, "[-]")
+		b.add(cell, value%16)
+	}
+}
+
+// scratch makes sure, nearly always, that cells are zero.
+func (b *builder) scratch(cells ...int) {
+	for _, cell := range cells {
+		if b.depth == 0 && b.m.Cell(cell) != 0 && !b.oneIn(8) {
+			b.set(cell, 0)
+		} else if b.oneIn(2) {
+			b.do(cell, "[-]")
+		}
+	}
+}
+
+// set commits the draft, and then code that gives cell a value.
+func (b *builder) set(cell, value int) {
+	if len(b.draft()) > 0 {
+		b.commit()
+	}
+	if b.has(useInput) && b.canRead() && (!b.has(useLiterals) || b.oneIn(2)) {
+		read := b.Limits.In.Above(byte(value))
+		if b.width > 8 && (value < 0 || value > 255) {
+			read = b.Limits.In.Above(byte(min(max(value, 0), 255)))
+		}
+		b.do(cell, ",")
+		b.add(cell, b.distance(uint64(read), value))
+		if b.feed(read) {
+			return
+		}
+	}
+	old := b.m.Cell(cell)
+	if n := b.distance(old, value); n > 300 || n < -300 || b.oneIn(3) {
+		b.do(cell, "[-]")
+		old = 0
+	}
+	b.add(cell, b.distance(old, value))
+	b.commit()
+}
+
+// distance returns the shortest add that turns from into to.
+func (b *builder) distance(from uint64, to int) int {
+	if b.Limits.Traits[trace.Underflows] == 0 || b.Limits.Traits[trace.Overflows] == 0 {
+		return int(uint64(to)&b.width.Max() - from)
+	}
+	return int(b.width.Signed(uint64(to) - from))
+}
+
+// dump prints the cells from low to high that are in use, and a few that are not.
+func (b *builder) dump(low, high int) {
+	shown := 0
+	for cell := low; cell <= high && shown < 200; cell++ {
+		near := b.m.Cell(cell-1)|b.m.Cell(cell)|b.m.Cell(cell+1) != 0
+		if near || cell == b.at || high-low < 12 || slices.Contains(b.cells, cell) {
+			b.show(cell)
+			shown++
+		}
+	}
+}
+
+// show prints a cell, changed if need be into a byte that may be printed.
+func (b *builder) show(cell int) {
+	value := b.m.Cell(cell)
+	b.roomy(max(cell-b.at, b.at-cell)+1000, func() {
+		printable := int(b.Limits.Out.Above(byte(value)))
+		if value <= 255 || b.Limits.Traits[trace.WideWrites] > 0 {
+			b.add(cell, int(int8(byte(printable)-byte(value))))
+			if b.emit("."); b.commit() {
+				value = b.m.Cell(cell)
+				printable = -1
+			}
+		}
+		if n := b.distance(value, printable); printable >= 0 && -600 < n && n < 600 {
+			b.add(cell, n)
+			b.emit(".")
+			b.commit()
+		}
+		// Output has only the low byte, so take the rest to zero and test that.
+		if n := b.distance(b.m.Cell(cell), 0); b.width > 8 && -600 < n && n < 600 && b.oneIn(2) {
+			b.add(cell, n)
+			b.emit("[.+.>]")
+			b.commit()
+		}
+	})
+}

@@ -1,0 +1,309 @@
+// Package generate makes test cases: structured programs that halt and show
+// their state, mutants of a corpus, and every short program in turn.
+//
+// A structured program is a few shapes that optimisers look for, and near misses
+// of them. Each case switches most shapes and features off, so that the rest
+// meet often (swarm testing). A case depends only on the options, a seed and its
+// number; or on the options and a script of bytes.
+package generate
+
+import (
+	"slices"
+
+	"github.com/bfbench/bfbench/engines"
+	"github.com/bfbench/bfbench/engines/amd64"
+	"github.com/bfbench/bfbench/engines/ir"
+	"github.com/bfbench/bfbench/engines/passes"
+	"github.com/bfbench/bfbench/fuzz/sample"
+	"github.com/bfbench/bfbench/oracle/trace"
+)
+
+// Options says what cases may be like.
+type Options struct {
+	Dialects []engines.Dialect // to choose from
+	Passes   []passes.Pass
+	Shuffle  bool          // also use subsets of Passes, and other orders
+	Vectors  []amd64.Level // to choose from, if any
+	Limits   trace.Usage
+	// Packed puts many checks in a program and prints their results, for an
+	// engine that costs a process for each case and shows no tape.
+	Packed bool
+	// Optimising allows cases that take a plain interpreter too long, or for ever.
+	Optimising bool
+	Uniform    bool     // only uniformly random commands: the baseline to measure against
+	Parents    *Parents // nil for no mutants
+}
+
+// Generator makes cases. It is safe for concurrent use.
+type Generator struct {
+	Options
+	short *completions
+}
+
+// New returns a generator.
+func New(o Options) *Generator { return &Generator{o, countCompletions()} }
+
+// One case in enumerateEvery is the next of all short programs. The number is
+// prime so that shards, which take every nth case, share those out.
+const enumerateEvery = 11
+
+// Case returns case number n of those for seed.
+func (g *Generator) Case(seed, n uint64) sample.Case {
+	d := new(dice)
+	d.random.Seed(seed, n*0x9e3779b97f4a7c15+seed)
+	d.random.Uint64()
+	b := g.newBuilder(d)
+	switch {
+	case g.Uniform:
+		return b.uniform()
+	case n%enumerateEvery == enumerateEvery-1:
+		return b.enumerated(g.short.program(n / enumerateEvery))
+	}
+	return b.structured(int(min(n, 1000)))
+}
+
+// Scripted returns the case that script spells. Any bytes will do, and similar
+// scripts give similar cases.
+func (g *Generator) Scripted(script []byte) sample.Case {
+	return g.newBuilder(&dice{script: script}).structured(1000)
+}
+
+// Exhausted returns the length up to which the first n cases hold every program.
+func (g *Generator) Exhausted(n uint64) int {
+	length, _ := g.short.locate(n / enumerateEvery)
+	return length - 1
+}
+
+func (g *Generator) newBuilder(d *dice) *builder {
+	b := &builder{dice: d, Generator: g, maxSteps: 1500, maxWork: 600, source: make([]byte, 0, 256)}
+	if g.Packed {
+		b.maxSteps, b.maxWork = 6000, 4000
+	}
+	b.start(pick(d, g.Dialects...))
+	return b
+}
+
+func (b *builder) start(d engines.Dialect) {
+	b.dialect, b.width, b.m = d, ir.Width(d.Bits()), trace.New(d, nil)
+	b.m.Supply, b.m.Leap = b.supply, b.Optimising
+}
+
+func (b *builder) done() sample.Case {
+	c := sample.Case{Source: b.source, Input: b.m.Input, Dialect: b.dialect, Passes: b.Passes}
+	if len(b.Vectors) > 0 {
+		c.Vector = pick(b.dice, b.Vectors...)
+	}
+	if !b.Shuffle || len(b.Passes) == 0 || b.has(useLongLoops) || !b.oneIn(3) {
+		return c
+	}
+	c.Passes = slices.Clone(b.Passes)
+	odds := pick(b.dice, 2, 4, 12)
+	switch b.n(4) {
+	case 0:
+		c.Passes = c.Passes[:b.n(len(c.Passes))]
+	case 1:
+		for i := range c.Passes {
+			c.Passes[i] = pick(b.dice, b.Passes...)
+		}
+	case 2:
+		for range b.skewed(4) {
+			c.Passes = slices.Insert(c.Passes, b.n(len(c.Passes)+1), pick(b.dice, b.Passes...))
+		}
+	default:
+		c.Passes = slices.DeleteFunc(c.Passes, func(passes.Pass) bool { return b.oneIn(odds) })
+	}
+	return c
+}
+
+func (b *builder) uniform() sample.Case {
+	for range b.between(1, 100) {
+		b.source = append(b.source, "+-><.,[]"[b.n(8)])
+	}
+	for range b.n(8) {
+		b.m.Input = append(b.m.Input, byte(b.n(256)))
+	}
+	b.source = sample.Balance(b.source)
+	return b.done()
+}
+
+// enumerated makes a case of code, as it is if that is within the limits.
+func (b *builder) enumerated(code []byte) sample.Case {
+	b.on = useEdgeValues | useEOF
+	if b.Optimising {
+		b.on |= useErrors
+	}
+	for _, lead := range []int{0, len(code)} {
+		b.move(lead)
+		if b.source = append(b.source, code...); b.commit() {
+			if b.Packed && b.oneIn(2) {
+				b.dump(-b.m.Traits[trace.Left], b.m.Traits[trace.Right])
+			}
+			return b.done()
+		}
+	}
+	b.source = code
+	return b.done()
+}
+
+// shape is a kind of code.
+type shape struct {
+	draft func(*builder)
+	nests bool // it may stand in a loop
+	odds  int  // one case in this many has it
+}
+
+func allShapes() []shape {
+	return []shape{
+		{(*builder).bump, true, 2},
+		{(*builder).print, true, 4},
+		{(*builder).read, true, 5},
+		{(*builder).store, true, 3},
+		{(*builder).multiply, true, 3},
+		{(*builder).counted, true, 3},
+		{(*builder).copyCell, true, 3},
+		{(*builder).polynomial, true, 6},
+		{(*builder).cellStep, true, 10},
+		{(*builder).rotate, true, 12},
+		{(*builder).once, true, 4},
+		{(*builder).ifElse, true, 6},
+		{(*builder).unbalancedIf, true, 8},
+		{(*builder).divide, true, 10},
+		{(*builder).race, true, 10},
+		{(*builder).ladder, true, 10},
+		{(*builder).skipped, true, 8},
+		{(*builder).reading, true, 12},
+		{(*builder).random, true, 8},
+		{(*builder).fragment, true, 10},
+		{(*builder).scan, false, 6},
+		{(*builder).sentinelScan, false, 10},
+		{(*builder).walk, false, 5},
+		{(*builder).shuttle, false, 12},
+		{(*builder).longRun, false, 24},
+		{(*builder).longMove, false, 24},
+		{(*builder).longLoop, false, 24},
+		{(*builder).deepNest, false, 40},
+		{(*builder).flood, false, 60},
+		{(*builder).sweep, false, 60},
+		{(*builder).runaway, false, 30},
+	}
+}
+
+// extremes is how many of the last shapes aim at sizes.
+const extremes = 7
+
+// swarm chooses the features and shapes of a case.
+func (b *builder) swarm(age int) {
+	b.on = pick(b.dice, useInput, useInput, useInput|useLiterals, useLiterals)
+	rarely := 12
+	if b.Packed {
+		rarely = 4
+	}
+	for _, f := range [...]struct {
+		feature
+		odds int
+	}{
+		{useEOF, 5}, {useEdgeValues, 3}, {useFarCells, rarely}, {useOddSteps, 3}, {useEvenSteps, 4},
+		{useNearMisses, 2}, {useComments, rarely}, {useDetours, rarely}, {useErrors, 6}, {useLongLoops, 6},
+	} {
+		if b.oneIn(f.odds) {
+			b.on |= f.feature
+		}
+	}
+	if !b.Optimising {
+		b.on &^= useErrors | useLongLoops
+	} else if b.dialect.Memory > 0 || b.dialect.Tape > 0 && b.oneIn(2) {
+		b.on |= useErrors
+	}
+	all := allShapes()
+	if b.Packed && age > 20 && b.oneIn(16) || b.oneIn(3000) {
+		b.on |= useHugeSizes
+		b.shapes = []shape{pick(b.dice, all[len(all)-extremes:]...), pick(b.dice, all...)}
+		return
+	}
+	for _, s := range all {
+		if b.Packed {
+			s.odds = min(s.odds/2+1, 8)
+		}
+		if b.oneIn(s.odds) {
+			b.shapes = append(b.shapes, s)
+		}
+	}
+	if len(b.shapes) == 0 {
+		b.shapes = all
+	}
+}
+
+// structured makes a case of shapes, or a mutant. Young cases, the first of a
+// campaign, are small, since a fault that they show is quick to reduce.
+func (b *builder) structured(age int) sample.Case {
+	b.swarm(age)
+	if b.Parents != nil && len(b.Parents.programs) > 0 && b.oneIn(40) {
+		p := pick(b.dice, b.Parents.programs...)
+		if slices.Contains(b.Dialects, p.dialect) {
+			b.start(p.dialect)
+		}
+		if b.mutant(p) {
+			return b.done()
+		}
+	}
+	pieces := 1
+	if b.Packed && !b.has(useHugeSizes) {
+		pieces = pick(b.dice, b.skewed(min(4+2*age, 40)), b.between(1, min(4+2*age, 40)))
+	}
+	for i := 0; i < pieces && !b.ended; i++ {
+		b.piece(i == 0)
+	}
+	return b.done()
+}
+
+// piece commits a few shapes that share some cells, and then prints those.
+func (b *builder) piece(first bool) {
+	base := b.m.Traits[trace.Right] + 1
+	switch {
+	case first && b.dialect.Tape > 8 && b.oneIn(3):
+		base = b.dialect.Tape - b.between(2, 10)
+	case first:
+		base = pick(b.dice, 0, 0, b.n(8), -min(b.n(8), b.Limits.Traits[trace.Left]))
+	case b.oneIn(4) || base+40 > b.Limits.Traits[trace.Right] || b.dialect.Tape > 0:
+		base = b.cells[0]
+	}
+	b.chooseCells(base)
+	if b.has(useFarCells) {
+		defer func(steps int64) { b.maxSteps = steps }(b.maxSteps)
+		b.maxSteps *= 4
+	}
+	for _, cell := range b.cells {
+		if (!first || !b.oneIn(8)) && b.oneIn(2) {
+			b.set(cell, b.value())
+		}
+	}
+	low, high := b.at, b.at
+	for shapes, tries := b.skewed(4), 8; shapes > 0 && tries > 0 && !b.ended; tries-- {
+		s := pick(b.dice, b.shapes...)
+		if s.draft(b); len(b.draft()) > 0 {
+			before := b.m.Traits[trace.Length]
+			if b.finish(); b.m.Traits[trace.Length] == before {
+				continue
+			}
+		}
+		low, high, shapes = min(low, b.at), max(high, b.at), shapes-1
+	}
+	if b.Packed && (!first || !b.oneIn(12)) || b.oneIn(8) {
+		low = max(min(low, slices.Min(b.cells))-2, -b.m.Traits[trace.Left]-1)
+		b.show(b.at)
+		b.dump(low, min(b.m.Traits[trace.Right], max(high, slices.Max(b.cells))+300))
+	}
+}
+
+func (b *builder) chooseCells(base int) {
+	count := pick(b.dice, 3, 4, 4, 5, 6, b.between(2, 8))
+	if b.oneIn(24) { // more than there are registers
+		count = b.between(10, 24)
+	}
+	b.cells = b.cells[:0]
+	for cell := base; len(b.cells) < count; cell += pick(b.dice, 1, 1, 1, 1, 1, 1, 2, 3) {
+		if b.cells = append(b.cells, cell); b.has(useFarCells) && b.oneIn(count) {
+			cell += b.far() - pick(b.dice, 1, len(b.cells))
+		}
+	}
+}

@@ -1,0 +1,284 @@
+package reduce
+
+import (
+	"bytes"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/bfbench/bfbench/engines"
+	"github.com/bfbench/bfbench/engines/ir"
+	"github.com/bfbench/bfbench/fuzz/sample"
+	"github.com/bfbench/bfbench/oracle/trace"
+)
+
+// maxMisses ends a sweep over a large case that has stopped giving way.
+const maxMisses = 48
+
+// small is the most runs that a case may have for steps that try many things.
+const small = 64
+
+// cuts returns the positions between runs that are outside every loop.
+func cuts(source []byte) []int {
+	var at []int
+	partners := sample.Partners(source)
+	for pos := 0; pos < len(source); pos = max(pos, partners[pos]) + 1 {
+		if pos > 0 && (source[pos] != source[pos-1] || trace.Opposite(source[pos]) == 0) {
+			at = append(at, pos)
+		}
+	}
+	return at
+}
+
+// cutTail finds the shortest start of the program that fails.
+func (r *reducer) cutTail() {
+	from := r.best
+	at := cuts(from.Source)
+	least(len(at)-1, func(n int) bool { return r.try(from.With(from.Source[:at[n]])) })
+}
+
+// replaceHead puts, in place of as much of the start as it can, code that just
+// sets the cells which the rest goes on to use.
+func (r *reducer) replaceHead() {
+	for _, literals := range []bool{false, true} {
+		from := r.best
+		at := cuts(from.Source)
+		slices.Reverse(at)
+		accept := func(n int) bool {
+			c, ok := restart(from, at[n], literals)
+			return ok && r.try(c)
+		}
+		// The last cuts are tried in turn, since most of a long program is set-up.
+		n := 0
+		for n < min(len(at), small/2) && !accept(n) {
+			n++
+		}
+		if n == small/2 {
+			least(len(at)-1, accept)
+		}
+	}
+}
+
+func restart(c sample.Case, cut int, literals bool) (sample.Case, bool) {
+	m := trace.New(c.Dialect, c.Input)
+	m.Leap = true
+	if m.Run(c.Source[:cut], maxWork) != engines.Halted {
+		return c, false
+	}
+	tape, unread := m.Tape(), c.Input[m.Traits[trace.Reads]:]
+	m.Log = new(trace.Log)
+	m.Run(c.Source[cut:], maxWork)
+	heads := append(slices.Collect(maps.Values(m.Log.Heads)), m.Head)
+	low, high := slices.Min(heads), slices.Max(heads)
+	var source strings.Builder
+	var input []byte
+	at := low
+	if c.Dialect.Tape > 0 {
+		at = 0
+	}
+	for cell := low; cell <= high; cell++ {
+		value := tape.At(cell)
+		if value == 0 {
+			continue
+		}
+		source.WriteString(sample.Moves(cell - at))
+		if at = cell; !literals && value < 256 {
+			source.WriteByte(',')
+			input = append(input, byte(value))
+		} else {
+			source.WriteString(sample.Adds(int(max(-300, min(ir.Width(c.Dialect.Bits()).Signed(value), 300)))))
+		}
+	}
+	c.Source = slices.Concat([]byte(source.String()+sample.Moves(tape.Head-at)), c.Source[cut:])
+	c.Input = append(input, unread...)
+	return c, true
+}
+
+// dropKinds drops every command of a kind at once, which is what helps with a
+// case that has to be large.
+func (r *reducer) dropKinds() {
+	for _, kinds := range []string{"+-<>.,", "+-<>", "<>", "+-", ".", ",", "[]"} {
+		source := r.best.Source
+		if len(source) <= small {
+			return
+		}
+		first, last := bytes.IndexAny(source, kinds), bytes.LastIndexAny(source, kinds)
+		for _, spared := range [][2]int{{-1, -1}, {first, last}} {
+			if r.try(r.without(func(pos int) bool {
+				return strings.IndexByte(kinds, source[pos]) >= 0 && pos != spared[0] && pos != spared[1]
+			})) {
+				break
+			}
+		}
+	}
+}
+
+// dropChunks deletes stretches of runs, from large to small.
+func (r *reducer) dropChunks() {
+	for size := len(sample.Runs(r.best.Source)) / 2; size > 0; size = max(size/2, min(size-1, 3)) {
+		runs, stride := sample.Runs(r.best.Source), size
+		if len(runs) <= small/2 {
+			stride = 1
+		}
+		for end, misses := len(runs), 0; end > 0 && misses < maxMisses*2; end -= stride {
+			first, last := runs[max(end-size, 0)], runs[end-1]
+			if misses++; r.dropChunk(first.Start, last.Start+last.Len) {
+				runs, misses = sample.Runs(r.best.Source), 0
+				end = min(max(end-size, 0), len(runs)) + stride
+			}
+		}
+	}
+}
+
+// dropChunk tries to delete a stretch but keep its movement and its unmatched
+// brackets, and then to delete it whole.
+func (r *reducer) dropChunk(start, end int) bool {
+	source, partners := r.best.Source, sample.Partners(r.best.Source)
+	var skeleton []byte
+	for pos := start; pos < end; pos++ {
+		if c := source[pos]; c == '<' || c == '>' || partners[pos] < start || partners[pos] >= end {
+			skeleton = append(skeleton, c)
+		} else if c == '[' {
+			pos = partners[pos]
+		}
+	}
+	return r.try(r.replacing(start, end, string(sample.Cancel(skeleton)))) ||
+		r.try(r.without(func(pos int) bool { return start <= pos && pos < end }))
+}
+
+func (r *reducer) shortenRuns() {
+	for i, misses := len(sample.Runs(r.best.Source))-1, 0; i >= 0 && misses < maxMisses; i-- {
+		runs := sample.Runs(r.best.Source)
+		for i = min(i, len(runs)-1); i >= 0 && runs[i].Len == 1; {
+			i--
+		}
+		if i >= 0 && !r.shorten(runs[i]) {
+			misses++
+		}
+	}
+}
+
+// shorten takes as much as it can off each of runs, the same off all.
+func (r *reducer) shorten(runs ...sample.Run) (worked bool) {
+	r.trace()
+	from := *r
+	most := slices.MinFunc(runs, func(a, b sample.Run) int { return a.Len - b.Len }).Len
+	cut := func(n int) bool {
+		ok := r.try(from.without(func(pos int) bool {
+			return slices.ContainsFunc(runs, func(run sample.Run) bool { return run.Start <= pos && pos < run.Start+n })
+		}))
+		worked = worked || ok
+		return ok
+	}
+	switch {
+	case cut(most) || most == 1 || cut(most-1):
+	case cut(1):
+		least(most-2, func(left int) bool { return cut(most - left) })
+	default: // it may be a remainder that matters
+		for n := 2; n < most && !worked; n *= 2 {
+			cut((most - 1) / n * n)
+		}
+	}
+	return worked
+}
+
+// shortenPairs shortens two runs that balance each other, or a step and a start.
+func (r *reducer) shortenPairs() {
+	for i := range small {
+		for j := i + 1; j < i+12; j++ {
+			runs, source := sample.Runs(r.best.Source), r.best.Source
+			if j >= len(runs) {
+				break
+			}
+			a, b := source[runs[i].Start], source[runs[j].Start]
+			if trace.Opposite(a) != 0 && (b == trace.Opposite(a) || b == a && runs[i].Len > 1) {
+				r.shorten(runs[i], runs[j])
+			}
+		}
+	}
+}
+
+// dropColumns closes up cells of the tape, by deleting every move across them.
+func (r *reducer) dropColumns() {
+	for skip := 0; skip < maxMisses; {
+		source, heads := r.best.Source, r.trace().Heads
+		used := []int{0}
+		for pos, head := range heads {
+			if source[pos] != '<' && source[pos] != '>' {
+				used = append(used, head)
+			}
+		}
+		slices.Sort(used)
+		if used = slices.Compact(used); skip+1 >= len(used) {
+			return
+		}
+		low, gap, from := used[skip], used[skip+1]-used[skip], *r
+		merged := false
+		least(gap-1, func(left int) bool {
+			ok := r.try(from.without(func(pos int) bool {
+				head, ran := heads[pos]
+				if source[pos] == '<' {
+					head--
+				}
+				return ran && (source[pos] == '<' || source[pos] == '>') && low+left <= head && head < low+gap
+			}))
+			merged = merged || ok && left == 0
+			return ok
+		})
+		if !merged {
+			skip++
+		}
+	}
+}
+
+// substitute puts shorter or plainer code in place of a loop, a run or a read.
+func (r *reducer) substitute() {
+	for i := range small {
+		runs, source := sample.Runs(r.best.Source), r.best.Source
+		if i >= len(runs) {
+			return
+		}
+		start, end := runs[i].Start, runs[i].Start+runs[i].Len
+		var candidates []sample.Case
+		switch source[start] {
+		case '[':
+			end = sample.Partners(source)[start] + 1
+			candidates = []sample.Case{r.replacing(0, len(source), "+"+string(source[start:end])+"."), r.replacing(start, end, "")}
+			for _, code := range []string{"+", ".", ">", "<", "[-]"} {
+				candidates = append(candidates, r.replacing(start, end, code))
+			}
+			candidates = append(candidates, r.replacing(start, end, ",", 0), r.replacing(start, end, ",", 1))
+		case '+', '-':
+			n := runs[i].Len * (',' - int(source[start]))
+			candidates = []sample.Case{r.replacing(start, end, ",", byte(n)), r.replacing(start, end, sample.Adds(int(int8(n)))),
+				r.replacing(start, end, string(trace.Opposite(source[start])))}
+		case ',':
+			candidates = []sample.Case{r.replacing(start, start+1, "+"), r.replacing(start, start+1, "-")}
+		}
+		for _, c := range candidates {
+			if r.try(c) {
+				break
+			}
+		}
+	}
+}
+
+// rearrange mirrors the tape, and deletes nearby commands two at a time.
+func (r *reducer) rearrange() {
+	mirrored := slices.Clone(r.best.Source)
+	for i, c := range mirrored {
+		if c == '<' || c == '>' {
+			mirrored[i] = trace.Opposite(c)
+		}
+	}
+	r.try(r.best.With(bytes.TrimLeft(mirrored, "<>")))
+	if len(sample.Runs(r.best.Source)) > small/2 {
+		return
+	}
+	for i := 0; i < len(sample.Runs(r.best.Source)); i++ {
+		for j := i + 2; j < min(i+6, len(sample.Runs(r.best.Source))); j++ {
+			runs := sample.Runs(r.best.Source)
+			r.try(r.without(func(pos int) bool { return pos == runs[i].Start || pos == runs[j].Start }))
+		}
+	}
+}

@@ -1,0 +1,100 @@
+package fuzz
+
+import (
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+	"text/tabwriter"
+	"time"
+
+	"github.com/bfbench/bfbench/fuzz/sample"
+)
+
+// Fired is how often a pass or a grammar rule was used.
+type Fired struct {
+	Name  string
+	Count int64
+}
+
+// Coverage is the passes, or the rules of one grammar, that a campaign could use.
+type Coverage struct {
+	Name  string
+	Items []Fired
+}
+
+// Coverage returns what fired in the sampled cases.
+func (s *Stats) Coverage() []Coverage {
+	var all []Coverage
+	if len(s.Passes) > 0 {
+		all = append(all, Coverage{Name: "passes"})
+		for _, name := range slices.Sorted(maps.Keys(s.Passes)) {
+			all[0].Items = append(all[0].Items, Fired{name, s.Passes[name]})
+		}
+	}
+	for _, target := range targets() {
+		c := Coverage{Name: target.Name + " rules"}
+		for rule, n := range s.Rules[target.Name] {
+			if target.Text[rule] != "" {
+				c.Items = append(c.Items, Fired{fmt.Sprintf("%d %s", rule, target.Text[rule]), n})
+			}
+		}
+		if c.Items != nil {
+			all = append(all, c)
+		}
+	}
+	return all
+}
+
+// Write prints the report. With counts, it lists every pass and rule.
+func (r *Report) Write(w io.Writer, counts bool) error {
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	line := func(format string, args ...any) { _, _ = fmt.Fprintf(table, format+"\n", args...) } // Flush has the error
+	line("\nengines\tcases\tcompared\tdiscarded\ttimed out\tevery program up to")
+	for _, l := range r.Lanes {
+		exhausted := "-"
+		if l.Exhausted > 0 {
+			exhausted = fmt.Sprintf("length %d", l.Exhausted)
+		}
+		line("%s\t%d\t%d (%.1f%%)\t%d\t%d\t%s", l.Name, l.Cases(), l.Compared,
+			100*float64(l.Compared)/float64(max(l.Cases(), 1)), l.Discarded, l.TimedOut, exhausted)
+	}
+	var summary []string
+	for _, c := range r.Total.Coverage() {
+		if counts {
+			line("\nfired\t%s", c.Name)
+		}
+		fired := 0
+		for _, item := range c.Items {
+			if fired += int(min(item.Count, 1)); counts {
+				line("%d\t%s", item.Count, item.Name)
+			}
+		}
+		summary = append(summary, fmt.Sprintf("%d of %d %s", fired, len(c.Items), c.Name))
+	}
+	if summary != nil {
+		line("\nfired in a sample of %d cases: %s", r.Total.Sampled, strings.Join(summary, ", "))
+	}
+	if len(r.Findings) > 0 {
+		line("\nfinding\tcommands\tcases\tfirst after\tcause")
+	}
+	for _, f := range r.Findings {
+		cause := f.Cause
+		if f.Blame != nil {
+			cause = f.Blame.Stage()
+		}
+		if cause == "" {
+			cause = f.Kind
+		}
+		line("%s\t%d\t%d\t%v\t%s", f.ID, sample.Commands(f.Case.Source), f.Count, f.FoundAfter.Round(time.Millisecond), cause)
+	}
+	verdict := fmt.Sprintf("%d findings", len(r.Findings))
+	if len(r.Findings) == 0 {
+		verdict = "no findings"
+	} else if len(r.Findings) == 1 {
+		verdict = "1 finding"
+	}
+	line("\n%s in %v with --seed %d", verdict, r.Elapsed.Round(100*time.Millisecond), r.Seed)
+	return table.Flush()
+}

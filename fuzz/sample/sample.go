@@ -1,0 +1,128 @@
+// Package sample holds a test case, and the handling of program text that the
+// generator, the reducer and the diagnoses share.
+package sample
+
+import (
+	"bytes"
+	"fmt"
+	"strings"
+
+	"github.com/bfbench/bfbench/engines"
+	"github.com/bfbench/bfbench/engines/amd64"
+	"github.com/bfbench/bfbench/engines/passes"
+	"github.com/bfbench/bfbench/oracle"
+	"github.com/bfbench/bfbench/oracle/trace"
+)
+
+// Case is a program with all that decides how it runs. Its slices are shared
+// between cases, and never written through.
+type Case struct {
+	Source  []byte
+	Input   []byte
+	Dialect engines.Dialect
+	Passes  []passes.Pass
+	Vector  amd64.Level // for jit and aot
+}
+
+// Program parses c, to be optimised with a check of the IR after every pass if verify is set.
+func (c Case) Program(verify bool) (*engines.Program, error) {
+	return engines.Parse("case.b", c.Source, engines.Config{Dialect: c.Dialect, Passes: c.Passes, Verify: verify})
+}
+
+// With returns c with another source.
+func (c Case) With(source []byte) Case {
+	c.Source = source
+	return c
+}
+
+func (c Case) String() string {
+	return fmt.Sprintf("program %s, input %s, %v, -O %s", oracle.Quote(c.Source), oracle.Quote(c.Input), c.Dialect, passes.Spec(c.Passes))
+}
+
+// Commands counts the commands in source.
+func Commands(source []byte) int {
+	n := 0
+	for _, c := range source {
+		if trace.IsCommand(c) {
+			n++
+		}
+	}
+	return n
+}
+
+// Filter returns the bytes of source at the positions for which keep is true.
+func Filter(source []byte, keep func(pos int) bool) []byte {
+	kept := make([]byte, 0, len(source))
+	for i, c := range source {
+		if keep(i) {
+			kept = append(kept, c)
+		}
+	}
+	return kept
+}
+
+// StripComments returns the commands of source.
+func StripComments(source []byte) []byte {
+	return Filter(source, func(pos int) bool { return trace.IsCommand(source[pos]) })
+}
+
+// Partners returns for each bracket the position of its match, and for any
+// other byte, or a bracket with no match, its own position.
+func Partners(source []byte) []int {
+	partners := make([]int, len(source))
+	var open []int
+	for i, c := range source {
+		if partners[i] = i; c == '[' {
+			open = append(open, i)
+		} else if last := len(open) - 1; c == ']' && last >= 0 {
+			partners[i], partners[open[last]], open = open[last], i, open[:last]
+		}
+	}
+	return partners
+}
+
+// Balance returns source without the brackets that have no match.
+func Balance(source []byte) []byte {
+	partners := Partners(source)
+	return Filter(source, func(pos int) bool { return partners[pos] != pos || source[pos] != '[' && source[pos] != ']' })
+}
+
+// Cancel returns source without neighbouring commands that undo each other.
+func Cancel(source []byte) []byte {
+	var kept []byte
+	for _, c := range source {
+		if last := len(kept) - 1; last >= 0 && c != 0 && trace.Opposite(kept[last]) == c {
+			kept = kept[:last]
+		} else {
+			kept = append(kept, c)
+		}
+	}
+	return kept
+}
+
+// Moves returns the commands that move the head by n.
+func Moves(n int) string { return strings.Repeat(">", max(n, 0)) + strings.Repeat("<", max(-n, 0)) }
+
+// Adds returns the commands that add n.
+func Adds(n int) string { return strings.Repeat("+", max(n, 0)) + strings.Repeat("-", max(-n, 0)) }
+
+// NetMove returns how far the moves in source would take the head if each ran once.
+func NetMove(source []byte) int {
+	return bytes.Count(source, []byte(">")) - bytes.Count(source, []byte("<"))
+}
+
+// Run is a stretch of one repeated byte.
+type Run struct{ Start, Len int }
+
+// Runs splits source into runs.
+func Runs(source []byte) []Run {
+	var runs []Run
+	for i, c := range source {
+		if i > 0 && source[i-1] == c {
+			runs[len(runs)-1].Len++
+		} else {
+			runs = append(runs, Run{i, 1})
+		}
+	}
+	return runs
+}

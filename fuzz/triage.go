@@ -1,0 +1,296 @@
+package fuzz
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/bfbench/bfbench/engines"
+	"github.com/bfbench/bfbench/engines/catalog"
+	"github.com/bfbench/bfbench/engines/passes"
+	"github.com/bfbench/bfbench/fuzz/diagnose"
+	"github.com/bfbench/bfbench/fuzz/reduce"
+	"github.com/bfbench/bfbench/fuzz/sample"
+	"github.com/bfbench/bfbench/oracle"
+	"github.com/bfbench/bfbench/oracle/trace"
+)
+
+const (
+	maxReduceTime = time.Minute
+	// A larger program that takes too long has more likely met a slow compiler than a hang.
+	maxHangSize = 1500
+	// Up to this many failures of a group are reduced, in case one comes out smaller.
+	maxReduced = 3
+)
+
+// inquiry looks into one failure.
+type inquiry struct {
+	*Campaign
+	tester *tester
+	lane   *lane
+	engine string
+	err    error
+}
+
+func (q *inquiry) check(ctx context.Context, c Case, patience int, engine string) (status, *Failure) {
+	state, f, err := q.tester.check(ctx, q.lane, c, trial{patience, true, engine})
+	if q.err = cmp.Or(q.err, err); f != nil && f.Engine != engine && q.engine == engine {
+		return discarded, nil // a pass is at fault, which is another matter
+	}
+	return state, f
+}
+
+// confirm runs f's case again, and returns how it fails now, if it does.
+func (q *inquiry) confirm(ctx context.Context, f *Failure, patience int) (status, *Failure) {
+	q.engine = ""
+	state, again := q.check(ctx, f.Case, patience, f.Engine)
+	if again != nil {
+		q.engine = again.Engine
+	}
+	return state, again
+}
+
+// reduce returns the failure of the smallest case like f's. That is nil for a hang
+// that turns out to be slowness.
+func (q *inquiry) reduce(ctx context.Context, f *Failure, limit time.Duration) *Failure {
+	symptom, optimises := f.symptom(), q.lane.plan.Load().optimises()
+	o := reduce.Options{Dialect: optimises && q.Dialect == engines.Dialect{} && !q.FixedEOF, Passes: optimises}
+	for _, patience := range []int{hasty, routine} {
+		best := f
+		budget, cancel := context.WithCancel(ctx)
+		timer := time.AfterFunc(limit, cancel)
+		reduce.Case(budget, f.Case, o, func(c Case) bool {
+			_, g := q.check(ctx, c, patience, q.engine)
+			if q.err != nil {
+				cancel()
+			}
+			if g == nil || g.symptom() != symptom {
+				return false
+			}
+			best = g
+			return true
+		})
+		timer.Stop()
+		cancel()
+		if symptom != "hang" || ctx.Err() != nil {
+			return best
+		}
+		if len(best.Case.Source) > maxHangSize {
+			return nil
+		}
+		if _, g := q.check(ctx, best.Case, certain, q.engine); g != nil || ctx.Err() != nil {
+			return cmp.Or(g, best)
+		}
+	}
+	return nil
+}
+
+// blame names the stage at fault, for an engine that runs the IR.
+func (q *inquiry) blame(ctx context.Context, f *Failure) *oracle.Blame {
+	p, err := f.Case.Program(false)
+	if err != nil || !q.lane.plan.Load().optimises() {
+		return nil
+	}
+	blame := oracle.FindBlame(p, func(prefix []passes.Pass) oracle.Verdict {
+		c := f.Case
+		c.Passes = prefix
+		if _, g := q.check(ctx, c, routine, "naive"); g != nil {
+			return g.Verdict
+		}
+		if ctx.Err() != nil {
+			return oracle.Verdict{Kind: oracle.Stalled} // the passes from here on are untried
+		}
+		return oracle.Verdict{}
+	})
+	if ctx.Err() != nil {
+		return nil
+	}
+	return &blame
+}
+
+// explain makes a finding of a reduced failure.
+func (q *inquiry) explain(ctx context.Context, f *Failure) (*Finding, diagnose.Cause) {
+	finding := q.finding(f)
+	finding.Reduced, finding.Blame = ctx.Err() == nil, q.blame(ctx, f)
+	cause := diagnose.Explain(f.Case, func(c Case) diagnose.Result {
+		switch state, g := q.check(ctx, c, hasty+1, q.engine); {
+		case g != nil:
+			return diagnose.Fails
+		case state != compared || ctx.Err() != nil:
+			return diagnose.Unknown
+		}
+		return diagnose.Passes
+	})
+	finding.Cause, finding.Evidence, finding.topic = cause.Claim, cause.Evidence, cause.Topic
+	return finding, cause
+}
+
+func (q *inquiry) finding(f *Failure) *Finding {
+	finding := &Finding{Engine: f.Engine, Spec: f.Engine, Kind: f.Verdict.Kind.String(), Detail: f.Verdict.Detail,
+		Case: f.Case, Expected: f.Want, Actual: f.Got, Seed: q.Seed, Count: 1, symptom: f.symptom()}
+	if q.lane.command != nil {
+		finding.Spec = catalog.Spec(q.lane.command)
+	} else if usesIR(q.lane.engines[0]) {
+		if finding.Passes = passes.Spec(f.Case.Passes); f.Case.Vector != 0 && (f.Engine == "jit" || f.Engine == "aot") {
+			finding.Spec += ":" + f.Case.Vector.String()
+		}
+	}
+	return finding
+}
+
+// investigate turns the failure of case n into a finding, or counts it with a known one.
+func (r *run) investigate(ctx context.Context, t *tester, l *lane, first *Failure, n uint64) (status, error) {
+	l.triage.Lock()
+	defer l.triage.Unlock()
+	q := &inquiry{Campaign: r.Campaign, tester: t, lane: l}
+	hang := first.symptom() == "hang"
+	if hang && len(first.Case.Source) > 4*maxHangSize {
+		return timedOut, nil
+	}
+	state, f := q.confirm(ctx, first, 2*routine)
+	switch {
+	case q.err != nil || f == nil && (hang || state != compared || ctx.Err() != nil):
+		return state, q.err
+	case f == nil:
+		finding := q.finding(first)
+		finding.Number, finding.topic = n, "flaky"
+		finding.Cause = "the case passed when it was run again, so the fault depends on something else, such as memory that is never set"
+		r.record(finding)
+		return compared, nil
+	}
+	pending := q.finding(f)
+	pending.Number, pending.Blame = n, q.blame(ctx, f)
+	if pending.Blame != nil && r.countKnown(pending) || r.timeIsUp() && r.hasFindings() {
+		return compared, q.err
+	}
+	found := time.Since(r.began)
+	r.save(pending) // in case this process is killed
+	defer r.unsave(pending)
+	if f = q.reduce(ctx, f, maxReduceTime); f == nil {
+		return timedOut, q.err
+	}
+	finding, cause := q.explain(ctx, f)
+	finding.Number, finding.FoundAfter = n, found
+	if l.command != nil && cause.Avoid != nil {
+		l.restrict(cause.Avoid)
+	}
+	if size := len(f.Case.Source); cause.Topic == trace.Length.String() && l.command != nil && size >= 1000 && !strings.Contains(f.Verdict.Detail, "signal") {
+		r.notify(fmt.Sprintf("%s: not tested: sources of about %d bytes or more, which seem to be past its limit", l.name, size))
+		return discarded, q.err
+	}
+	r.record(finding)
+	pending.replacedBy(finding)
+	return compared, q.err
+}
+
+func (r *run) hasFindings() bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return len(r.findings) > 0
+}
+
+// countKnown counts f with its group, if enough of that have been reduced.
+func (r *run) countKnown(f *Finding) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	known := r.groups[f.group()]
+	if known == nil || known.Count < maxReduced {
+		return false
+	}
+	known.Count++
+	return true
+}
+
+// record adds f to its group, which keeps its smallest case.
+func (r *run) record(f *Finding) {
+	r.mu.Lock()
+	known := r.groups[f.group()]
+	if known != nil {
+		if known.Count++; reduce.Compare(f.Case, known.Case) < 0 && f.Reduced {
+			old := *known
+			f.Count, f.FoundAfter = known.Count, known.FoundAfter
+			*known = *f
+			r.saveLocked(known)
+			if old.ID != known.ID {
+				r.saveErr = errors.Join(r.saveErr, old.remove())
+			}
+		}
+		r.mu.Unlock()
+		return
+	}
+	if r.MaxFindings > 0 && len(r.findings) == r.MaxFindings {
+		r.mu.Unlock()
+		return
+	}
+	r.groups[f.group()], r.findings = f, append(r.findings, f)
+	r.saveLocked(f)
+	shown, enough := *f, len(r.findings) == r.MaxFindings
+	r.mu.Unlock()
+	if r.Found != nil {
+		r.calling.Lock()
+		r.Found(&shown)
+		r.calling.Unlock()
+	}
+	if enough {
+		r.abort()
+	}
+}
+
+// Reduce shrinks a case that one of the campaign's engines gets wrong, and explains
+// it. It returns nil if they all get it right. The case is run with the campaign's
+// passes and in its dialect, or for an external engine in the probed one.
+func (c Campaign) Reduce(ctx context.Context, source, input []byte) (*Finding, error) {
+	c.NoCorpus = true
+	if err := errors.Join(c.prepare(), checkWritable(c.Out)); err != nil {
+		return nil, err
+	}
+	t := &tester{campaign: &c}
+	defer t.close()
+	for _, l := range c.lanes() {
+		if err := c.open(ctx, l); err != nil {
+			return nil, err
+		}
+		p := l.plan.Load()
+		if p == nil {
+			continue
+		}
+		start := sample.Case{Source: source, Input: input, Dialect: c.Dialect, Passes: p.generator.Passes}
+		if l.command != nil {
+			start.Dialect = p.profile.Dialect
+		} else if levels := vectors(l.engines); len(levels) == 1 {
+			start.Vector = levels[0]
+		}
+		q := &inquiry{Campaign: &c, tester: t, lane: l}
+		f, err := q.firstFailure(ctx, start)
+		if f != nil {
+			f = cmp.Or(q.reduce(ctx, f, cmp.Or(c.Time, 10*maxReduceTime)), f)
+			finding, _ := q.explain(ctx, f)
+			return finding, errors.Join(q.err, finding.save(c.Out))
+		}
+		if err != nil || l.command != nil {
+			return nil, err
+		}
+	}
+	return nil, ctx.Err()
+}
+
+// firstFailure checks a case that a user has given.
+func (q *inquiry) firstFailure(ctx context.Context, c Case) (*Failure, error) {
+	if _, err := c.Program(false); err != nil {
+		return nil, err
+	}
+	p := q.lane.plan.Load()
+	if m, _, state := p.expect(c); state == discarded {
+		return nil, fmt.Errorf("the program is outside the dialect of %s, so a difference would prove nothing: %s", q.lane.name, m.Excess(&p.limits))
+	}
+	state, f := q.check(ctx, c, certain, "")
+	if f != nil {
+		q.engine = f.Engine
+	} else if state == timedOut {
+		return nil, errors.New("the program runs for too long to be reduced; try it on less input")
+	}
+	return f, cmp.Or(q.err, ctx.Err())
+}

@@ -1,0 +1,319 @@
+package oracle
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/bfbench/bfbench/engines"
+	"github.com/bfbench/bfbench/engines/external"
+	"github.com/bfbench/bfbench/oracle/trace"
+)
+
+// Profile is what probing has found out about an implementation.
+//
+// A probe accepts only what some dialect does on purpose. Anything else it
+// reports and leaves inside the limits, for a campaign to find as a fault.
+type Profile struct {
+	Dialect engines.Dialect
+	Limits  trace.Usage // within these, the engine claims to agree with Dialect
+	Facts   []Fact
+
+	Prefix, Suffix []byte        // text that it prints around a program's output
+	Compile, Start time.Duration // for a trivial program
+	Step           time.Duration // for a command, in a loop that is hard to optimise
+}
+
+// Fact is one answer of a probe.
+type Fact struct {
+	Topic, Answer string
+	Limits        bool // it keeps some programs from being tested
+}
+
+// Allowance returns how long the engine may be expected to take, with room to
+// spare, to compile and to run a program of the given bytes and steps.
+func (p *Profile) Allowance(length int, steps int64) (compile, run time.Duration) {
+	perByte := time.Duration(length) * (20*time.Microsecond + 3*p.Step + p.Start/200)
+	return 3*p.Compile + 100*time.Millisecond + time.Duration(length)*p.Compile/100,
+		3*p.Start + 30*time.Millisecond + 3*p.Step*time.Duration(steps) + perByte
+}
+
+// Undecorate returns got without the engine's own text around it.
+func (p *Profile) Undecorate(want, got []byte) []byte {
+	got = bytes.TrimPrefix(got, p.Prefix)
+	if bytes.Equal(want, got) {
+		return got
+	}
+	return bytes.TrimSuffix(got, p.Suffix)
+}
+
+// ProbeOptions says how to probe.
+type ProbeOptions struct {
+	Cell int // what {cell} stands for; 0 means 8
+	// Thorough also asks what takes a timeout to answer and that testing does not
+	// need: whether cells have more than 32 bits, and whether prompts are flushed.
+	Thorough bool
+}
+
+// Probe finds e's dialect by experiment: cell width and wrapping, the rule at
+// the end of input, the tape on each side, and the bytes that pass unchanged.
+func Probe(ctx context.Context, e *external.Engine, o ProbeOptions) (*Profile, error) {
+	p := &prober{ctx: ctx, engine: e, ProbeOptions: o, Profile: Profile{Limits: trace.Unlimited()}}
+	for _, step := range []func(){p.decoration, p.speed, p.cells, p.outputBytes, p.inputBytes, p.endOfInput, p.comments, p.tape, p.prompts} {
+		if step(); p.err != nil || ctx.Err() != nil {
+			return nil, fmt.Errorf("probing %s: %w", e.Name(), errors.Join(ctx.Err(), p.err))
+		}
+		if p.mute {
+			break
+		}
+	}
+	return &p.Profile, nil
+}
+
+type prober struct {
+	Profile
+	ProbeOptions
+	ctx    context.Context
+	engine *external.Engine
+	err    error
+	mute   bool // it does not even print a single byte rightly
+	deaf   bool // it does not read plain text rightly
+}
+
+// mark is what most probes print, since every implementation can.
+const mark = '!'
+
+func adds(n int) string { return strings.Repeat("+", max(n, 0)) + strings.Repeat("-", max(-n, 0)) }
+
+func (p *prober) fact(topic, answer string) { p.Facts = append(p.Facts, Fact{topic, answer, false}) }
+
+func (p *prober) limit(topic, answer string) { p.Facts = append(p.Facts, Fact{topic, answer, true}) }
+
+// compiled calls use with source compiled, and reports whether that worked.
+func (p *prober) compiled(source string, use func(engines.Executable)) bool {
+	program, err := engines.Parse("probe", []byte(source), engines.Config{Dialect: engines.Dialect{Cell: p.Cell}})
+	if err != nil {
+		p.err = err
+		return false
+	}
+	ctx, cancel := context.WithTimeout(p.ctx, time.Minute)
+	defer cancel()
+	exe, err := p.engine.CompileContext(ctx, program)
+	if err != nil {
+		if _, refused := errors.AsType[*external.CompileError](err); !refused {
+			p.err = err
+		}
+		return false
+	}
+	use(exe)
+	p.err = errors.Join(p.err, exe.Close())
+	return true
+}
+
+// answer is how a probe's program ended, and what it printed.
+type answer struct {
+	output  string
+	outcome engines.Outcome
+}
+
+func (a answer) is(output string) bool { return a.outcome == engines.Halted && a.output == output }
+
+func (a answer) String() string {
+	switch a.outcome {
+	case engines.Crashed:
+		return "an error"
+	case engines.TimedOut:
+		return "a hang"
+	}
+	return Quote([]byte(a.output[:min(len(a.output), 24)]))
+}
+
+// observe runs exe, and gives it long enough that a busy machine changes no answer.
+func (p *prober) observe(exe engines.Executable, input, want string, steps int) answer {
+	_, allowance := p.Allowance(1000, int64(steps))
+	seen, err := ObserveRun(p.ctx, exe, Options{Input: []byte(input), MaxOutput: 2*len(want) + 8192, Timeout: time.Second + 3*allowance})
+	p.err = errors.Join(p.err, err)
+	return answer{string(p.Undecorate([]byte(want), seen.Output)), seen.Outcome}
+}
+
+func (p *prober) ask(source, input, want string, steps int) answer {
+	a := answer{outcome: engines.Crashed}
+	p.compiled(source, func(exe engines.Executable) { a = p.observe(exe, input, want, steps+len(source)) })
+	return a
+}
+
+func (p *prober) prints(source, input, want string) bool {
+	return p.ask(source, input, want, 0).is(want)
+}
+
+// decoration looks for a banner or a closing newline, and times a trivial program.
+func (p *prober) decoration() {
+	p.Start = 10 * time.Second
+	var a answer
+	began := time.Now()
+	p.compiled(adds(mark)+".+.", func(exe engines.Executable) {
+		p.Compile, began = time.Since(began), time.Now()
+		a = p.observe(exe, "", "", 0)
+	})
+	p.Start = time.Since(began)
+	before, after, found := strings.Cut(a.output, `!"`)
+	if p.mute = !found || a.outcome != engines.Halted; p.mute {
+		p.Dialect.Cell = p.Cell
+		p.fact("output", fmt.Sprintf(`a fault: printing two bytes and no newline gives %v, so nothing else was probed`, a))
+		p.Limits.Traits[trace.Left], p.Limits.Traits[trace.Right] = 0, classicTape-1
+		return
+	}
+	isText := !strings.ContainsFunc(before+after, func(r rune) bool { return r > '~' || !unicode.IsPrint(r) && !unicode.IsSpace(r) })
+	if isText && before+after != "" {
+		p.Prefix, p.Suffix = []byte(before), []byte(after)
+		p.fact("extra text", fmt.Sprintf("%q before the output and %q after it", before, after))
+	}
+}
+
+// speed times loops of scans, longer ones until they outweigh the start of a process.
+func (p *prober) speed() {
+	const floor = 100 * time.Nanosecond
+	p.Step = time.Millisecond
+	for _, n := range []int{10, 100} {
+		steps, took := 22*n*n, time.Duration(0)
+		p.compiled(">>>+>+>+<<<<<"+adds(n)+"[>"+adds(n)+"[->>[>]<[<]<]<-]", func(exe engines.Executable) {
+			began := time.Now()
+			p.observe(exe, "", "", steps/10)
+			took = time.Since(began)
+		})
+		if p.Step = min(p.Step, max(took/time.Duration(steps), floor)); took > 2*p.Start+10*time.Millisecond || p.Step < 2*time.Microsecond {
+			return
+		}
+	}
+}
+
+func (p *prober) cells() {
+	p.Dialect.Cell = 8
+	barrier := ">.<" // so that no optimiser joins the commands on either side
+	setUp := ">" + adds(mark) + "<"
+	wraps := func(topic string, t trace.Trait, source, saturated string) bool {
+		a := p.ask(setUp+source+".", "", "!!", 0)
+		switch {
+		case a.outcome == engines.Crashed:
+			p.limit(topic, "an error")
+		case a.is(saturated):
+			p.limit(topic, "the cell stays as it is")
+		default:
+			return a.is("!!")
+		}
+		p.Limits.Lower(t, 0)
+		return false
+	}
+	wraps("0 minus 1", trace.Underflows, "-"+barrier+adds(mark+1), `!"`)
+	if !wraps("255 plus 1", trace.Overflows, adds(255)+"+"+barrier+adds(mark-256), "! ") {
+		p.fact("cell width", "8 bits")
+		return
+	}
+	times256 := "[->" + adds(256) + "<]>"
+	nonZero := func(power, steps int) answer {
+		return p.ask(adds(256)+strings.Repeat(times256, power-1)+setUp+"[>.>]", "", "!", steps)
+	}
+	width := "8 bits"
+	if nonZero(1, 0).is("!") {
+		p.Dialect.Cell, width = 16, "16 bits"
+		if nonZero(2, 70_000).is("!") {
+			p.Dialect.Cell, width = 32, "32 bits or more"
+		}
+	}
+	if p.Thorough && p.Dialect.Cell == 32 {
+		if a := nonZero(4, 0); a.is("!") {
+			p.Dialect.Cell, width = 64, "64 bits or more"
+		} else if a.is("") {
+			width = "32 bits"
+		}
+	}
+	p.fact("cell width", width)
+	if p.Dialect.Cell == 8 {
+		return
+	}
+	if a := p.ask(adds(256+mark)+".>"+adds(mark-256)+".", "", "!!", 0); !a.is("!!") {
+		p.limit("printing 289 and -223", a.String()+", not the low bytes")
+		p.Limits.Lower(trace.WideWrites, 0)
+	}
+}
+
+func (p *prober) endOfInput() {
+	const topic = "end of input"
+	if p.deaf {
+		return
+	}
+	// After one byte, read over a 2, and print the result plus one more than the mark.
+	read := ">" + adds(mark) + "<,[-]++>.<,"
+	a := p.ask(read+adds(mark+1)+".", "a", "", 300)
+	for rule, output := range [...]string{engines.EOFKeep: `!$`, engines.EOFZero: `!"`, engines.EOFMinusOne: `!!`} {
+		if !a.is(output) {
+			continue
+		}
+		p.Dialect.EOF = engines.EOF(rule)
+		if p.Dialect.EOF == engines.EOFMinusOne && p.Dialect.Cell > 8 && !p.prints(read+"+[>.>]", "a", "!") {
+			p.limit(topic, "stores 255, although cells are wider")
+			p.Limits.Lower(trace.EOFReads, 0)
+			return
+		}
+		p.fact(topic, p.Dialect.EOF.String())
+		return
+	}
+	if a.outcome != engines.Halted {
+		p.fact(topic, "a fault: "+a.String())
+		return
+	}
+	p.Limits.Lower(trace.EOFReads, 0)
+	if len(a.output) == 2 {
+		p.limit(topic, fmt.Sprintf("stores %d", a.output[1]-mark-1))
+	} else {
+		p.limit(topic, "ends the program")
+	}
+}
+
+// prompts holds back the input until the program has printed something.
+func (p *prober) prompts() {
+	if !p.Thorough {
+		return
+	}
+	p.compiled(adds(mark)+".,.", func(exe engines.Executable) {
+		_, allowance := p.Allowance(100, 100)
+		ctx, cancel := context.WithTimeout(p.ctx, 500*time.Millisecond+allowance)
+		defer cancel()
+		t := &typist{ctx: ctx, prompted: make(chan struct{})}
+		result, err := exe.Run(ctx, engines.Job{In: t, Out: t})
+		if p.err = errors.Join(p.err, err); result.Outcome == engines.Halted {
+			p.fact("prompts", "shown before a read")
+		} else {
+			p.fact("prompts", "held back, when output is a pipe, until the input has come")
+		}
+	})
+}
+
+// typist answers with a line once it has seen the mark.
+type typist struct {
+	ctx      context.Context
+	prompted chan struct{}
+	seen     bool
+}
+
+func (t *typist) Write(data []byte) (int, error) {
+	if !t.seen && bytes.IndexByte(data, mark) >= 0 {
+		t.seen = true
+		close(t.prompted)
+	}
+	return len(data), nil
+}
+
+func (t *typist) Read(into []byte) (int, error) {
+	select {
+	case <-t.prompted:
+		return copy(into, "a\n"), io.EOF
+	case <-t.ctx.Done():
+		return 0, t.ctx.Err()
+	}
+}

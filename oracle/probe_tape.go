@@ -1,0 +1,174 @@
+package oracle
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/bfbench/bfbench/engines"
+	"github.com/bfbench/bfbench/oracle/trace"
+)
+
+// Sizes of tapes, in cells.
+const (
+	classicTape = 30_000
+	probedTape  = 150_000 // a tape that reaches this far counts as endless
+	usedTape    = 70_000  // of an endless tape; twice this fits a ring of probedTape
+)
+
+// side is how far the tape goes one way, counting the starting cell.
+type side struct {
+	holds int  // cells that keep what is stored
+	blank int  // cells that start as zero
+	more  bool // the probe gave up before the tape did
+}
+
+// tape finds the cells that it is safe to use. An engine that does not check its
+// bounds seems to have more than it owns, so only a round size is taken on trust.
+func (p *prober) tape() {
+	right, left := side{}, side{holds: 1, blank: 1}
+	if p.deaf {
+		right = p.walkStraight()
+	} else {
+		right, left = p.walk(">", "<"), p.walk("<", ">")
+	}
+	if right.holds == 1 { // no implementation means that, so the walk has met a fault
+		right = side{classicTape, classicTape, false}
+		p.fact("tape", "a fault: walking three cells goes wrong, so the usual size is assumed")
+	}
+	ring := !right.more && right.holds > 2 && right.holds == left.holds
+	cells := right.usable()
+	if right.blank < min(cells, classicTape) && !right.trusted() && right.blank-roundDown(right.blank) <= 64 && right.blank >= 256 {
+		cells = roundDown(right.blank) // what follows is other data
+	} else if right.blank < cells {
+		cells = min(cells, max(classicTape, roundDown(right.blank)))
+	}
+	before := 0
+	if left.blank == left.holds && (left.more || ring || left.holds >= 100 && left.holds-roundDown(left.holds) <= 1) {
+		before = left.usable() - 1
+	}
+	if ring {
+		cells, before = right.holds/2, min(before, right.holds/2-1)
+		p.limit("tape", fmt.Sprintf("%d cells either way, which may be a ring; testing uses half each way", right.holds))
+	} else {
+		p.limit("tape to the right", right.describe(0, cells))
+		p.limit("tape to the left", left.describe(1, before))
+	}
+	p.Limits.Lower(trace.Right, max(cells-1, 0))
+	p.Limits.Lower(trace.Left, before)
+}
+
+func (s side) trusted() bool {
+	size := roundDown(s.holds)
+	return s.more || size == s.holds || size >= classicTape && size <= 100_000 && s.holds-size <= 4200
+}
+
+func (s side) usable() int {
+	switch {
+	case s.more:
+		return min(s.holds, usedTape)
+	case s.holds == roundDown(s.holds):
+		return s.holds
+	case s.holds >= 65536 && s.trusted():
+		return 65536
+	}
+	return min(roundDown(s.holds), classicTape)
+}
+
+func (s side) describe(skip, used int) string {
+	text := fmt.Sprintf("%d cells", s.holds-skip)
+	if s.more {
+		text = "at least " + text
+	}
+	if s.blank < s.holds {
+		text += fmt.Sprintf(", of which only the first %d start as zero", max(s.blank-skip, 0))
+	}
+	if used != s.holds-skip {
+		text += fmt.Sprintf("; testing uses %d", used)
+	}
+	return text
+}
+
+// roundDown returns the largest size up to n that somebody would choose for a tape.
+func roundDown(n int) int {
+	best := min(n, 1)
+	for size := 1; size <= n; size *= 2 {
+		best = size
+	}
+	for unit := 100; unit <= n; unit *= 10 {
+		for _, digit := range []int{1, 2, 3, 5} {
+			if digit*unit <= n {
+				best = max(best, digit*unit)
+			}
+		}
+	}
+	return best
+}
+
+// walk measures one side. It goes a cell at a time, in a loop that the input
+// drives, so that no fault with long moves or offsets can pass for an edge.
+func (p *prober) walk(on, back string) side {
+	end, one := p.Limits.In.Above(0), max(p.Limits.Out.Above(1), 1)
+	read := "," + adds(-int(end))
+	var s side
+	// Leave a zero behind, store letters, and print them on the way back to it.
+	p.compiled("[-]"+on+read+"["+on+read+"]"+back+"["+adds(int(end))+"."+back+"]", func(exe engines.Executable) {
+		s.holds, s.more = p.largest(probedTape, func(cells int) bool {
+			text := letters(cells - 2)
+			reversed := slices.Clone(text)
+			slices.Reverse(reversed)
+			return p.observe(exe, string(append(text, end)), string(reversed), cells*(8+2*int(end))).is(string(reversed))
+		})
+	})
+	if s.holds <= 2 { // that walk would fit any two cells, even the same one twice
+		return side{holds: 1, blank: 1}
+	}
+	show := adds(int(one)) + "."
+	p.compiled(show+read+"["+on+show+read+"]", func(exe engines.Executable) {
+		want := strings.Repeat(string([]byte{one}), s.holds)
+		a := p.observe(exe, string(append(letters(s.holds-1), end)), want, s.holds*(5+int(one)+int(end)))
+		s.blank = FirstDifference([]byte(want), []byte(a.output))
+	})
+	return s
+}
+
+// walkStraight measures the right side without input.
+func (p *prober) walkStraight() side {
+	cells, more := p.largest(1024, func(cells int) bool {
+		return p.prints(adds(mark)+strings.Repeat(">+", cells-1)+strings.Repeat("<", cells-1)+".", "", "!")
+	})
+	return side{cells, cells, more}
+}
+
+func letters(n int) []byte {
+	text := make([]byte, n, n+1)
+	for i := range text {
+		text[i] = 'a' + byte(i%23)
+	}
+	return text
+}
+
+// largest returns the most cells up to limit that fit, and whether more might.
+// It tries common sizes first, and stops short for an engine that is very slow.
+func (p *prober) largest(limit int, fits func(cells int) bool) (cells int, more bool) {
+	limit = min(limit, max(256, int(3*time.Second/(10*p.Step))))
+	low, high := 2, 0
+	for _, size := range []int{3, 1024, classicTape, 65536, limit} {
+		if size = min(size, limit); !fits(size) {
+			high = size
+			break
+		}
+		if low = size; size == limit {
+			return limit, true
+		}
+	}
+	for next := low + 1; high-low > 1 && p.ctx.Err() == nil; next = (low + high) / 2 {
+		if fits(next) {
+			low = next
+		} else {
+			high = next
+		}
+	}
+	return low, false
+}

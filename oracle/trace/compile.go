@@ -1,0 +1,133 @@
+package trace
+
+// op is a run of one command, with no comment inside.
+type op struct {
+	command byte
+	shape   Trait // of the loop, for a bracket
+	pos     int32
+	n       int32 // the length of the run, or the index of the matching bracket
+}
+
+// IsCommand reports whether c is one of the eight commands.
+func IsCommand(c byte) bool {
+	return '+' <= c && c <= '.' || c == '<' || c == '>' || c == '[' || c == ']'
+}
+
+// Opposite returns the command that undoes an add or a move, and 0 for any other byte.
+func Opposite(c byte) byte {
+	switch c {
+	case '+', '-':
+		return '+' + '-' - c
+	case '<', '>':
+		return '<' + '>' - c
+	}
+	return 0
+}
+
+// openLoop is what is known of a loop's body so far.
+type openLoop struct {
+	op, commands    int // before the body
+	head, step      int
+	moves, adds, io bool
+	nested          bool
+}
+
+func (l *openLoop) note(c byte) {
+	switch c {
+	case '>', '<':
+		l.head, l.moves = l.head+int(c)-'=', true
+	case '+', '-':
+		if l.adds = true; l.head == 0 {
+			l.step += ',' - int(c)
+		}
+	case '.', ',':
+		l.io = true
+	case '[':
+		l.nested = true
+	}
+}
+
+func (l *openLoop) shape() Trait {
+	switch {
+	case l.nested:
+		return NestedLoops
+	case l.io:
+		return IOLoops
+	case !l.adds && !l.moves:
+		return EmptyLoops
+	case l.head != 0 && l.adds:
+		return Walks
+	case l.head != 0:
+		return Scans
+	case l.step != 1 && l.step != -1:
+		return SteppedLoops
+	case !l.moves:
+		return ClearLoops
+	case l.step == 1:
+		return CountUpLoops
+	}
+	return MultiplyLoops
+}
+
+// Shape returns the trait that counts loop, which is the text from [ to ].
+func Shape(loop []byte) Trait {
+	var l openLoop
+	for _, c := range loop[1:] {
+		l.note(c)
+	}
+	return l.shape()
+}
+
+// compile turns code into m.ops, and notes the traits of its text.
+func (m *Machine) compile(code []byte) {
+	ops, open := m.ops[:0], m.open[:0]
+	start, commands := m.Traits[Length], 0
+	for i, c := range code {
+		if !IsCommand(c) {
+			m.Comment.Add(c)
+			continue
+		}
+		commands++
+		m.noteRun(c)
+		if len(open) > 0 {
+			open[len(open)-1].note(c)
+		}
+		if i > 0 && code[i-1] == c && Opposite(c) != 0 {
+			ops[len(ops)-1].n++
+			continue
+		}
+		next := op{command: c, pos: int32(start + i), n: 1}
+		switch c {
+		case '[':
+			open = append(open, openLoop{op: len(ops), commands: commands})
+			m.raise(Depth, len(open))
+		case ']':
+			loop := &open[len(open)-1]
+			next.n, next.shape = int32(loop.op), loop.shape()
+			ops[loop.op].n, ops[loop.op].shape = int32(len(ops)), next.shape
+			m.raise(LoopLength, commands-loop.commands-1)
+			if open = open[:len(open)-1]; next.shape == EmptyLoops {
+				m.Traits[EmptyLoops]++
+			}
+		}
+		ops = append(ops, next)
+	}
+	m.ops, m.open, m.Traits[Length] = ops, open, start+len(code)
+}
+
+func (m *Machine) noteRun(c byte) {
+	if c != m.last {
+		if m.last == 0 && c == '[' {
+			m.Traits[LeadingLoop] = 1
+		} else if m.last != 0 && m.last == Opposite(c) {
+			m.Traits[MixedRuns]++
+		}
+		m.last, m.run = c, 0
+	}
+	switch m.run++; c {
+	case '>', '<':
+		m.raise(MoveRun, m.run)
+	case '+', '-':
+		m.raise(AddRun, m.run)
+	}
+}
