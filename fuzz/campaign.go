@@ -13,6 +13,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/bfbench/bfbench/corpus"
@@ -57,10 +58,12 @@ type Campaign struct {
 	// These may be nil, and are called one at a time.
 	Notify   func(message string)
 	Found    func(*Finding)
-	Progress func(cases int64, findings int)
+	Progress func(percent int, cases int64, findings int)
 
-	parents *generate.Parents
-	calling *sync.Mutex
+	steps    int64 // if not 0, in place of maxSteps
+	oneWidth bool  // {cell} is not varied
+	parents  *generate.Parents
+	calling  *sync.Mutex
 }
 
 // Report is the result of a campaign.
@@ -138,21 +141,30 @@ func (c Campaign) Run(ctx context.Context) (*Report, error) {
 		})
 	}
 	jobs.Wait()
-	return r.report(), errors.Join(append(errs, r.saveErr)...)
+	for _, f := range r.findings {
+		if f.Count > 1 {
+			r.save(f)
+		}
+	}
+	if err := r.saveErr.Load(); err != nil {
+		errs = append(errs, *err)
+	}
+	return r.report(), errors.Join(errs...)
 }
 
 // run is a campaign in progress.
 type run struct {
 	*Campaign
-	began time.Time
-	lanes []*lane
-	abort context.CancelFunc
+	began   time.Time
+	lanes   []*lane
+	abort   context.CancelFunc
+	saveErr atomic.Pointer[error]
 
 	mu       sync.Mutex
 	cases    int64
+	shown    time.Time
 	groups   map[string]*Finding
 	findings []*Finding
-	saveErr  error
 }
 
 // work does batches until there are no more.
@@ -173,18 +185,31 @@ func (r *run) work(ctx context.Context, t *tester) error {
 		l.spent += time.Duration(float64(time.Since(began)) / l.share)
 		l.stats.add(&stats)
 		r.cases += stats.Cases()
-		cases, findings := r.cases, len(r.findings)
+		r.showProgress()
 		r.mu.Unlock()
 		if err != nil {
 			return err
 		}
-		if r.Progress != nil {
-			r.calling.Lock()
-			r.Progress(cases, findings)
-			r.calling.Unlock()
-		}
 	}
 	return nil
+}
+
+// showProgress is called with the mutex held.
+func (r *run) showProgress() {
+	if r.Progress == nil || time.Since(r.shown) < 100*time.Millisecond {
+		return
+	}
+	r.shown = time.Now()
+	var percent int64
+	if r.Time > 0 {
+		percent = int64(100 * time.Since(r.began) / r.Time)
+	}
+	if r.Cases > 0 {
+		percent = max(percent, int64(100*uint64(r.cases)/r.Cases)/int64(len(r.lanes)))
+	}
+	r.calling.Lock()
+	defer r.calling.Unlock()
+	r.Progress(int(min(percent, 100)), r.cases, len(r.findings))
 }
 
 func (r *run) timeIsUp() bool { return r.Time > 0 && time.Since(r.began) >= r.Time }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/bfbench/bfbench/engines"
 	"github.com/bfbench/bfbench/engines/aot"
+	"github.com/bfbench/bfbench/engines/catalog"
 	"github.com/bfbench/bfbench/engines/interp"
 	"github.com/bfbench/bfbench/engines/jit"
 	"github.com/bfbench/bfbench/engines/naive"
@@ -49,7 +50,7 @@ func (f *Failure) symptom() string {
 // Check runs c on each engine, and returns the first *Failure, or another error
 // if an engine cannot be run. A case that takes too long to check passes.
 func Check(ctx context.Context, c Case, list ...engines.Engine) error {
-	j := judge{engines: list, limits: trace.Unlimited()}
+	j := judge{engines: list, limits: trace.Unlimited(), steps: maxSteps}
 	_, failure, err := j.check(ctx, c, trial{Patience: certain, Verify: true}, nil)
 	if failure != nil {
 		return failure
@@ -83,8 +84,7 @@ const (
 // Budgets for a case, in commands executed. Only engines that share the IR get
 // one that is longer, and only if the naive engine can run its optimised form.
 const (
-	maxSteps     = 3_000_000
-	maxLeapWork  = 400_000
+	maxSteps     = 2_000_000
 	maxOptimised = 5_000
 )
 
@@ -94,6 +94,7 @@ type judge struct {
 	limits  trace.Usage
 	profile *oracle.Profile // of the one external engine, if that is what is judged
 	timeout time.Duration   // if not 0, for every run
+	steps   int64           // the most that a case may take
 	running func(engine string)
 }
 
@@ -118,18 +119,16 @@ func (j *judge) optimises() bool {
 // expect traces c. The trace stands in for the reference, with which it agrees
 // wherever both finish, since it also knows loops that are long or endless.
 func (j *judge) expect(c Case) (*trace.Machine, oracle.Observation, status) {
-	m, work := trace.New(c.Dialect, c.Input), maxSteps
-	if m.Leap = j.optimises(); m.Leap {
-		work = maxLeapWork
-	}
-	outcome := m.Run(c.Source, work)
+	m := trace.New(c.Dialect, c.Input)
+	m.Leap = j.optimises()
+	outcome := m.Run(c.Source, int(j.steps/2))
 	want := oracle.Observation{Output: m.Output, Result: engines.Result{
 		Outcome: outcome, Pos: m.Pos, Consumed: int64(m.Traits[trace.Reads]), Steps: m.Steps}}
 	switch {
 	case !m.Within(&j.limits):
 		return m, want, discarded
 	case outcome == engines.TimedOut || outcome == engines.OutOfMemory && c.Dialect.Memory == 0,
-		!m.Leap && (m.Steps > maxSteps || outcome == engines.NeverEnds || outcome == engines.OutOfMemory):
+		!m.Leap && (m.Steps > j.steps || outcome == engines.NeverEnds || outcome == engines.OutOfMemory):
 		return m, want, timedOut
 	case outcome == engines.Halted && j.profile == nil:
 		want.Tape = m.Tape()
@@ -169,7 +168,7 @@ func (j *judge) check(ctx context.Context, c Case, t trial, stats *Stats) (statu
 			want.Pos = got.Pos // any of the loops that it is in will do, if the rest agree
 		}
 		verdict := oracle.Compare(p, want, got)
-		if isNaive && verdict.Kind == oracle.Timeout && (want.Steps > maxSteps || want.Outcome == engines.NeverEnds) {
+		if isNaive && verdict.Kind == oracle.Timeout && (want.Steps > j.steps || want.Outcome == engines.NeverEnds) {
 			return timedOut, nil, nil
 		}
 		if want.Outcome == engines.OutOfMemory && got.Outcome != engines.OutOfMemory && verdict.Kind == oracle.Inconclusive {
@@ -189,20 +188,16 @@ func (j *judge) observe(ctx context.Context, e engines.Engine, p *engines.Progra
 	if j.running != nil {
 		j.running(e.Name())
 	}
-	steps, patience := min(want.Steps, maxSteps), time.Duration(t.Patience)
+	steps, patience := min(want.Steps, j.steps), time.Duration(t.Patience)
 	o := oracle.Options{Input: c.Input, MaxOutput: len(want.Output) + 4096}
 	o.Timeout = (15*time.Millisecond + time.Duration(steps)*100*time.Nanosecond) * patience
-	switch e.(type) {
-	case naive.Engine:
+	e = catalog.WithVector(e, c.Vector)
+	if _, isNaive := e.(naive.Engine); isNaive {
 		budget := 32*steps + 1000 // skipping trips can add statements to each
-		if want.Steps > maxSteps || want.Outcome == engines.NeverEnds {
+		if want.Steps > j.steps || want.Outcome == engines.NeverEnds {
 			budget = maxOptimised + 2*int64(len(c.Source))
 		}
 		e, o.Timeout = naive.Engine{MaxSteps: budget}, 0
-	case jit.Engine:
-		e = jit.Engine{Vector: c.Vector}
-	case aot.Engine:
-		e = aot.Engine{Vector: c.Vector}
 	}
 	if j.profile == nil {
 		if !usesIR(e) {

@@ -50,6 +50,7 @@ type Finding struct {
 	Dir      string `json:"-"` // where it is saved, if it is
 
 	symptom, topic string
+	pending        bool // it is saved only until its reduction is
 }
 
 // subject names what is at fault: a pass, a confirmed cause or just the symptom.
@@ -73,7 +74,7 @@ func (f *Finding) group() string {
 
 func (f *Finding) name() {
 	words := strings.FieldsFunc(strings.ToLower(f.subject()), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
-	hash := sha256.Sum256(fmt.Append(nil, f.Engine, f.Case, f.Reduced))
+	hash := sha256.Sum256(fmt.Append(nil, f.Engine, f.Case, f.pending))
 	f.Version, f.ID = FindingVersion, fmt.Sprintf("%s-%x", strings.Join(words[:min(len(words), 4)], "-"), hash[:3])
 }
 

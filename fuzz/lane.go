@@ -13,8 +13,8 @@ import (
 	"github.com/bfbench/bfbench/engines"
 	"github.com/bfbench/bfbench/engines/amd64"
 	"github.com/bfbench/bfbench/engines/aot"
+	"github.com/bfbench/bfbench/engines/catalog"
 	"github.com/bfbench/bfbench/engines/external"
-	"github.com/bfbench/bfbench/engines/jit"
 	"github.com/bfbench/bfbench/fuzz/generate"
 	"github.com/bfbench/bfbench/oracle"
 	"github.com/bfbench/bfbench/oracle/trace"
@@ -57,7 +57,7 @@ func (c *Campaign) lanes() []*lane {
 		switch e := e.(type) {
 		case *external.Engine:
 			cells := []int{c.Dialect.Cell}
-			if e.TakesCell() && c.Dialect.Cell == 0 {
+			if e.TakesCell() && c.Dialect.Cell == 0 && !c.oneWidth {
 				cells = []int{8, 16, 32, 64}
 			}
 			for i, cell := range cells {
@@ -96,7 +96,7 @@ func (c *Campaign) lanes() []*lane {
 // open makes l's plan, once. For an external engine, that takes a probe.
 func (c *Campaign) open(ctx context.Context, l *lane) error {
 	l.opening.Do(func() {
-		j := judge{engines: l.engines, limits: trace.Unlimited(), timeout: c.Timeout}
+		j := judge{engines: l.engines, limits: trace.Unlimited(), timeout: c.Timeout, steps: cmp.Or(c.steps, maxSteps)}
 		o := generate.Options{Dialects: []engines.Dialect{c.Dialect}, Packed: true, Uniform: c.Uniform, Parents: c.parents}
 		if l.command != nil {
 			if j.profile, l.openErr = c.profile(ctx, l); j.profile == nil {
@@ -135,7 +135,7 @@ func (c *Campaign) profile(ctx context.Context, l *lane) (*oracle.Profile, error
 		c.notify(l.name + ": left out, since it fails on a trivial program")
 		return nil, nil
 	}
-	p, err := oracle.Probe(ctx, l.command, oracle.ProbeOptions{Cell: l.cell})
+	p, err := oracle.Probe(ctx, l.command, oracle.ProbeOptions{Config: engines.Config{Dialect: engines.Dialect{Cell: l.cell}}})
 	if err != nil {
 		return nil, err
 	}
@@ -190,23 +190,12 @@ func (c *Campaign) dialects() []engines.Dialect {
 
 // vectors returns the levels to try: the one that an engine asks for, or all.
 func vectors(list []engines.Engine) []amd64.Level {
-	var levels []amd64.Level
 	for _, e := range list {
-		var level amd64.Level
-		switch e := e.(type) {
-		case jit.Engine:
-			level = e.Vector
-		case aot.Engine:
-			level = e.Vector
-		default:
-			continue
-		}
-		if level != amd64.Best {
+		if level := catalog.Vector(e); level != amd64.Best {
 			return []amd64.Level{level}
 		}
-		levels = append([]amd64.Level{amd64.Best}, amd64.Levels()...)
 	}
-	return levels
+	return append([]amd64.Level{amd64.Best}, amd64.Levels()...)
 }
 
 // batch is the case numbers First, First+Stride and so on, Count of them.

@@ -34,8 +34,8 @@ func (s *Stats) count(state status) {
 	}
 }
 
-// Targets returns the back ends whose grammars Stats.Rules may count.
-func Targets() []*lower.Target { return []*lower.Target{interp.Target(), amd64.Target()} }
+// targets returns the back ends whose grammars Stats.Rules may count.
+func targets() []*lower.Target { return []*lower.Target{interp.Target(), amd64.Target()} }
 
 func (s *Stats) prepare() {
 	if s.Passes == nil {
@@ -55,14 +55,12 @@ func (s *Stats) countFired(p *engines.Program, list []engines.Engine) {
 	s.prepare()
 	s.Sampled++
 	rewrites, _ := p.Rewrites() // an error has been reported as a crash
-	fired := map[string]bool{}
+	fired := map[string]int64{}
 	for i, n := range rewrites {
-		fired[p.Passes[i].Name] = fired[p.Passes[i].Name] || n > 0
+		fired[p.Passes[i].Name] |= int64(min(n, 1))
 	}
 	for name, did := range fired {
-		if s.Passes[name] += 0; did {
-			s.Passes[name]++
-		}
+		s.Passes[name] += did
 	}
 	for _, e := range list {
 		var target *lower.Target

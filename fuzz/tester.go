@@ -47,7 +47,7 @@ func (t *tester) check(ctx context.Context, l *lane, c Case, how trial) (status,
 		return p.check(ctx, c, how, nil)
 	}
 	wire := &wireCase{c.Source, c.Input, c.Dialect, passes.Spec(c.Passes), c.Vector}
-	stall := (120*time.Millisecond + time.Duration(len(c.Source))*10*time.Microsecond) * time.Duration(how.Patience)
+	stall := (120*time.Millisecond + time.Duration(len(c.Source))*10*time.Microsecond + time.Duration(t.campaign.steps)*5) * time.Duration(how.Patience)
 	a, err := t.ask(ctx, request{Lane: l.index, Case: wire, Trial: how}, stall)
 	if a.Failure != nil {
 		_, want, _ := p.expect(c)
@@ -136,7 +136,7 @@ func startChild(c *Campaign) (_ *child, err error) {
 	}
 	w.requests, w.replies = json.NewEncoder(in), json.NewDecoder(out)
 	s := setup{Passes: passes.Spec(c.Passes), FixedPasses: c.FixedPasses, FixedEOF: c.FixedEOF, NoCorpus: c.NoCorpus,
-		Uniform: c.Uniform, Dialect: c.Dialect, Limits: c.Limits, Seed: c.Seed, Marker: w.marker.Name()}
+		Uniform: c.Uniform, Dialect: c.Dialect, Limits: c.Limits, Seed: c.Seed, Steps: c.steps, Marker: w.marker.Name()}
 	for _, e := range c.Engines {
 		s.Engines = append(s.Engines, catalog.Spec(e))
 	}

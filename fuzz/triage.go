@@ -3,7 +3,6 @@ package fuzz
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -13,7 +12,6 @@ import (
 	"github.com/bfbench/bfbench/engines/passes"
 	"github.com/bfbench/bfbench/fuzz/diagnose"
 	"github.com/bfbench/bfbench/fuzz/reduce"
-	"github.com/bfbench/bfbench/fuzz/sample"
 	"github.com/bfbench/bfbench/oracle"
 	"github.com/bfbench/bfbench/oracle/trace"
 )
@@ -114,7 +112,7 @@ func (q *inquiry) blame(ctx context.Context, f *Failure) *oracle.Blame {
 // explain makes a finding of a reduced failure.
 func (q *inquiry) explain(ctx context.Context, f *Failure) (*Finding, diagnose.Cause) {
 	finding := q.finding(f)
-	finding.Reduced, finding.Blame = ctx.Err() == nil, q.blame(ctx, f)
+	finding.Blame = q.blame(ctx, f)
 	cause := diagnose.Explain(f.Case, func(c Case) diagnose.Result {
 		switch state, g := q.check(ctx, c, hasty+1, q.engine); {
 		case g != nil:
@@ -124,6 +122,7 @@ func (q *inquiry) explain(ctx context.Context, f *Failure) (*Finding, diagnose.C
 		}
 		return diagnose.Passes
 	})
+	finding.Reduced = ctx.Err() == nil
 	finding.Cause, finding.Evidence, finding.topic = cause.Claim, cause.Evidence, cause.Topic
 	return finding, cause
 }
@@ -131,12 +130,13 @@ func (q *inquiry) explain(ctx context.Context, f *Failure) (*Finding, diagnose.C
 func (q *inquiry) finding(f *Failure) *Finding {
 	finding := &Finding{Engine: f.Engine, Spec: f.Engine, Kind: f.Verdict.Kind.String(), Detail: f.Verdict.Detail,
 		Case: f.Case, Expected: f.Want, Actual: f.Got, Seed: q.Seed, Count: 1, symptom: f.symptom()}
-	if q.lane.command != nil {
-		finding.Spec = catalog.Spec(q.lane.command)
-	} else if usesIR(q.lane.engines[0]) {
-		if finding.Passes = passes.Spec(f.Case.Passes); f.Case.Vector != 0 && (f.Engine == "jit" || f.Engine == "aot") {
-			finding.Spec += ":" + f.Case.Vector.String()
+	for _, e := range q.lane.engines {
+		if e.Name() == f.Engine {
+			finding.Spec = catalog.Spec(catalog.WithVector(e, f.Case.Vector))
 		}
+	}
+	if usesIR(q.lane.engines[0]) {
+		finding.Passes = passes.Spec(f.Case.Passes)
 	}
 	return finding
 }
@@ -162,13 +162,13 @@ func (r *run) investigate(ctx context.Context, t *tester, l *lane, first *Failur
 		return compared, nil
 	}
 	pending := q.finding(f)
-	pending.Number, pending.Blame = n, q.blame(ctx, f)
+	pending.Number, pending.Blame, pending.pending = n, q.blame(ctx, f), true
 	if pending.Blame != nil && r.countKnown(pending) || r.timeIsUp() && r.hasFindings() {
 		return compared, q.err
 	}
 	found := time.Since(r.began)
 	r.save(pending) // in case this process is killed
-	defer r.unsave(pending)
+	defer r.remove(pending)
 	if f = q.reduce(ctx, f, maxReduceTime); f == nil {
 		return timedOut, q.err
 	}
@@ -182,8 +182,19 @@ func (r *run) investigate(ctx context.Context, t *tester, l *lane, first *Failur
 		return discarded, q.err
 	}
 	r.record(finding)
-	pending.replacedBy(finding)
 	return compared, q.err
+}
+
+// save and remove stop the campaign if they fail, since later findings would be lost too.
+func (r *run) save(f *Finding) { r.stopOn(f.save(r.Out)) }
+
+func (r *run) remove(f *Finding) { r.stopOn(f.remove()) }
+
+func (r *run) stopOn(err error) {
+	if err != nil {
+		r.saveErr.CompareAndSwap(nil, &err)
+		r.abort()
+	}
 }
 
 func (r *run) hasFindings() bool {
@@ -213,9 +224,9 @@ func (r *run) record(f *Finding) {
 			old := *known
 			f.Count, f.FoundAfter = known.Count, known.FoundAfter
 			*known = *f
-			r.saveLocked(known)
+			r.save(known)
 			if old.ID != known.ID {
-				r.saveErr = errors.Join(r.saveErr, old.remove())
+				r.remove(&old)
 			}
 		}
 		r.mu.Unlock()
@@ -226,7 +237,7 @@ func (r *run) record(f *Finding) {
 		return
 	}
 	r.groups[f.group()], r.findings = f, append(r.findings, f)
-	r.saveLocked(f)
+	r.save(f)
 	shown, enough := *f, len(r.findings) == r.MaxFindings
 	r.mu.Unlock()
 	if r.Found != nil {
@@ -237,60 +248,4 @@ func (r *run) record(f *Finding) {
 	if enough {
 		r.abort()
 	}
-}
-
-// Reduce shrinks a case that one of the campaign's engines gets wrong, and explains
-// it. It returns nil if they all get it right. The case is run with the campaign's
-// passes and in its dialect, or for an external engine in the probed one.
-func (c Campaign) Reduce(ctx context.Context, source, input []byte) (*Finding, error) {
-	c.NoCorpus = true
-	if err := errors.Join(c.prepare(), checkWritable(c.Out)); err != nil {
-		return nil, err
-	}
-	t := &tester{campaign: &c}
-	defer t.close()
-	for _, l := range c.lanes() {
-		if err := c.open(ctx, l); err != nil {
-			return nil, err
-		}
-		p := l.plan.Load()
-		if p == nil {
-			continue
-		}
-		start := sample.Case{Source: source, Input: input, Dialect: c.Dialect, Passes: p.generator.Passes}
-		if l.command != nil {
-			start.Dialect = p.profile.Dialect
-		} else if levels := vectors(l.engines); len(levels) == 1 {
-			start.Vector = levels[0]
-		}
-		q := &inquiry{Campaign: &c, tester: t, lane: l}
-		f, err := q.firstFailure(ctx, start)
-		if f != nil {
-			f = cmp.Or(q.reduce(ctx, f, cmp.Or(c.Time, 10*maxReduceTime)), f)
-			finding, _ := q.explain(ctx, f)
-			return finding, errors.Join(q.err, finding.save(c.Out))
-		}
-		if err != nil || l.command != nil {
-			return nil, err
-		}
-	}
-	return nil, ctx.Err()
-}
-
-// firstFailure checks a case that a user has given.
-func (q *inquiry) firstFailure(ctx context.Context, c Case) (*Failure, error) {
-	if _, err := c.Program(false); err != nil {
-		return nil, err
-	}
-	p := q.lane.plan.Load()
-	if m, _, state := p.expect(c); state == discarded {
-		return nil, fmt.Errorf("the program is outside the dialect of %s, so a difference would prove nothing: %s", q.lane.name, m.Excess(&p.limits))
-	}
-	state, f := q.check(ctx, c, certain, "")
-	if f != nil {
-		q.engine = f.Engine
-	} else if state == timedOut {
-		return nil, errors.New("the program runs for too long to be reduced; try it on less input")
-	}
-	return f, cmp.Or(q.err, ctx.Err())
 }

@@ -29,6 +29,7 @@ type setup struct {
 	Dialect                                  engines.Dialect
 	Limits                                   map[trace.Trait]int
 	Seed                                     uint64
+	Steps                                    int64
 	Marker                                   string
 }
 
@@ -99,7 +100,7 @@ type worker struct {
 
 func newWorker(s setup) (w *worker, err error) {
 	w = &worker{Campaign: Campaign{FixedPasses: s.FixedPasses, Dialect: s.Dialect, FixedEOF: s.FixedEOF,
-		Limits: s.Limits, Seed: s.Seed, NoCorpus: s.NoCorpus, Uniform: s.Uniform}}
+		Limits: s.Limits, Seed: s.Seed, NoCorpus: s.NoCorpus, Uniform: s.Uniform, steps: s.Steps}}
 	if w.Passes, err = passes.Select(s.Passes); err != nil {
 		return nil, err
 	}

@@ -48,15 +48,10 @@ type Options struct {
 // of the surroundings, such as an engine that this platform lacks.
 func Observe(ctx context.Context, e engines.Engine, p *engines.Program, o Options) (seen Observation, err error) {
 	defer catchPanic(&seen)
-	command, foreign := e.(*external.Engine)
-	var exe engines.Executable
-	if foreign {
-		ctx, cancel := limit(ctx, o.CompileTimeout)
-		defer cancel()
-		exe, err = command.CompileContext(ctx, p)
-	} else {
-		exe, err = e.Compile(p)
-	}
+	_, foreign := e.(*external.Engine)
+	compiling, cancel := limit(ctx, o.CompileTimeout)
+	defer cancel()
+	exe, err := compile(compiling, e, p)
 	if failure, ok := errors.AsType[*external.CompileError](err); ok {
 		failure.Result.Detail = "while compiling: " + cmp.Or(failure.Result.Detail, "timeout")
 		return Observation{Result: failure.Result, Foreign: true}, nil
@@ -91,6 +86,14 @@ func ObserveRun(ctx context.Context, exe engines.Executable, o Options) (seen Ob
 func Reference(ctx context.Context, p *engines.Program, o Options, maxSteps int64) (Observation, error) {
 	plain := &engines.Program{Name: p.Name, Source: p.Source, Config: engines.Config{Dialect: p.Dialect}}
 	return Observe(ctx, naive.Engine{MaxSteps: maxSteps}, plain, o)
+}
+
+// compile lets ctx stop an external compiler.
+func compile(ctx context.Context, e engines.Engine, p *engines.Program) (engines.Executable, error) {
+	if command, ok := e.(*external.Engine); ok {
+		return command.CompileContext(ctx, p)
+	}
+	return e.Compile(p)
 }
 
 func limit(ctx context.Context, timeout time.Duration) (context.Context, context.CancelFunc) {

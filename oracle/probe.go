@@ -54,7 +54,7 @@ func (p *Profile) Undecorate(want, got []byte) []byte {
 
 // ProbeOptions says how to probe.
 type ProbeOptions struct {
-	Cell int // what {cell} stands for; 0 means 8
+	Config engines.Config // what the engine is asked for; its cell width is what {cell} stands for
 	// Thorough also asks what takes a timeout to answer and that testing does not
 	// need: whether cells have more than 32 bits, and whether prompts are flushed.
 	Thorough bool
@@ -62,7 +62,7 @@ type ProbeOptions struct {
 
 // Probe finds e's dialect by experiment: cell width and wrapping, the rule at
 // the end of input, the tape on each side, and the bytes that pass unchanged.
-func Probe(ctx context.Context, e *external.Engine, o ProbeOptions) (*Profile, error) {
+func Probe(ctx context.Context, e engines.Engine, o ProbeOptions) (*Profile, error) {
 	p := &prober{ctx: ctx, engine: e, ProbeOptions: o, Profile: Profile{Limits: trace.Unlimited()}}
 	for _, step := range []func(){p.decoration, p.speed, p.cells, p.outputBytes, p.inputBytes, p.endOfInput, p.comments, p.tape, p.prompts} {
 		if step(); p.err != nil || ctx.Err() != nil {
@@ -79,7 +79,7 @@ type prober struct {
 	Profile
 	ProbeOptions
 	ctx    context.Context
-	engine *external.Engine
+	engine engines.Engine
 	err    error
 	mute   bool // it does not even print a single byte rightly
 	deaf   bool // it does not read plain text rightly
@@ -96,14 +96,14 @@ func (p *prober) limit(topic, answer string) { p.Facts = append(p.Facts, Fact{to
 
 // compiled calls use with source compiled, and reports whether that worked.
 func (p *prober) compiled(source string, use func(engines.Executable)) bool {
-	program, err := engines.Parse("probe", []byte(source), engines.Config{Dialect: engines.Dialect{Cell: p.Cell}})
+	program, err := engines.Parse("probe", []byte(source), p.Config)
 	if err != nil {
 		p.err = err
 		return false
 	}
 	ctx, cancel := context.WithTimeout(p.ctx, time.Minute)
 	defer cancel()
-	exe, err := p.engine.CompileContext(ctx, program)
+	exe, err := compile(ctx, p.engine, program)
 	if err != nil {
 		if _, refused := errors.AsType[*external.CompileError](err); !refused {
 			p.err = err
@@ -163,7 +163,7 @@ func (p *prober) decoration() {
 	p.Start = time.Since(began)
 	before, after, found := strings.Cut(a.output, `!"`)
 	if p.mute = !found || a.outcome != engines.Halted; p.mute {
-		p.Dialect.Cell = p.Cell
+		p.Dialect.Cell = p.Config.Dialect.Cell
 		p.fact("output", fmt.Sprintf(`a fault: printing two bytes and no newline gives %v, so nothing else was probed`, a))
 		p.Limits.Traits[trace.Left], p.Limits.Traits[trace.Right] = 0, classicTape-1
 		return

@@ -50,10 +50,10 @@ func (p *prober) tape() {
 	}
 	if ring {
 		cells, before = right.holds/2, min(before, right.holds/2-1)
-		p.limit("tape", fmt.Sprintf("%d cells either way, which may be a ring; testing uses half each way", right.holds))
+		p.fact("tape", fmt.Sprintf("%d cells either way, which may be a ring; testing uses half each way", right.holds))
 	} else {
-		p.limit("tape to the right", right.describe(0, cells))
-		p.limit("tape to the left", left.describe(1, before))
+		p.fact("tape to the right", right.describe(0, cells))
+		p.fact("tape to the left", left.describe(1, before))
 	}
 	p.Limits.Lower(trace.Right, max(cells-1, 0))
 	p.Limits.Lower(trace.Left, before)

@@ -15,6 +15,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/bfbench/bfbench/bench"
 	"github.com/bfbench/bfbench/engines/catalog"
 	"github.com/bfbench/bfbench/fuzz"
 	"github.com/bfbench/bfbench/oracle/trace"
@@ -27,10 +28,10 @@ type hunting struct {
 	specs    []string
 }
 
-func (h *hunting) addFlags(cmd *cobra.Command, out string) {
+func (h *hunting) addFlags(cmd *cobra.Command) {
 	flags, c := cmd.Flags(), &h.campaign
 	flags.StringArrayVar(&h.specs, "engine", nil, "test `E`: naive, interp, jit, aot, or NAME=COMMAND with {src} in it; may be repeated (default all built in)")
-	flags.StringVar(&c.Out, "out", out, "save findings in `DIR`/findings")
+	flags.StringVar(&c.Out, "out", "bfbench-out", "save findings in `DIR`/findings")
 	flags.DurationVar(&c.Timeout, "timeout", 0, "stop a run of an external engine after `D` (default from its measured speed)")
 	flags.Func("limit", "keep to cases with `TRAIT=N` at most, such as depth=100 or eof-reads=0; may be repeated", func(s string) error {
 		name, value, _ := strings.Cut(s, "=")
@@ -50,10 +51,17 @@ func (h *hunting) addFlags(cmd *cobra.Command, out string) {
 	})
 }
 
+// untilInterrupt returns a context that Ctrl-C cancels. A second one ends the
+// process at once, unless it is the echo that timeout(1) sends.
+func untilInterrupt(cmd *cobra.Command) (context.Context, context.CancelFunc) {
+	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, func() { time.AfterFunc(200*time.Millisecond, stop) })
+	return ctx, stop
+}
+
 // start completes the campaign, and returns a context that Ctrl-C cancels.
 func (h *hunting) start(cmd *cobra.Command, g *globals) (context.Context, context.CancelFunc, error) {
-	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
+	ctx, stop := untilInterrupt(cmd)
 	c := &h.campaign
 	c.Passes, c.FixedPasses = g.config.Passes, cmd.Flags().Changed("optimizations")
 	c.Dialect, c.FixedEOF = g.config.Dialect, cmd.Flags().Changed("eof")
@@ -96,8 +104,8 @@ func newFuzz(g *globals) *cobra.Command {
 				cmd.Println(message)
 			}
 			c.Found = func(f *fuzz.Finding) { c.Notify("\n" + f.Note()) }
-			c.Progress = func(cases int64, findings int) {
-				progress.Show(fmt.Sprintf("%d cases, %d findings", cases, findings))
+			c.Progress = func(percent int, cases int64, findings int) {
+				progress.Show(bench.Step{Phase: "fuzzing", Done: percent, Total: 100, Subject: fmt.Sprintf("%d cases, %d findings", cases, findings)})
 			}
 			cmd.SetOut(cmd.OutOrStdout())
 			cmd.Printf("fuzzing with --seed %d\n", c.Seed)
@@ -111,7 +119,7 @@ func newFuzz(g *globals) *cobra.Command {
 			return exitFor(len(report.Findings) > 0, false)
 		},
 	}
-	h.addFlags(cmd, "bfbench-out")
+	h.addFlags(cmd)
 	flags := cmd.Flags()
 	flags.DurationVar(&c.Time, "time", 30*time.Second, "search for `D`; 0 goes on until Ctrl-C")
 	flags.Uint64Var(&c.Cases, "cases", 0, "stop after `N` cases for each engine, however long they take")

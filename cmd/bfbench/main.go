@@ -71,6 +71,10 @@ func newRoot() *cobra.Command {
 	root.AddCommand(
 		newExec(g),
 		newRun(g),
+		newFuzz(g),
+		newFuzzWorker(),
+		newReduce(g),
+		newProbe(g),
 		newPasses(g),
 		newCover(g),
 		newCompare(),

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/bfbench/bfbench/engines"
+	"github.com/bfbench/bfbench/engines/amd64"
 	"github.com/bfbench/bfbench/engines/aot"
 	"github.com/bfbench/bfbench/engines/external"
 	"github.com/bfbench/bfbench/engines/interp"
@@ -64,8 +65,8 @@ func Fastest() engines.Engine {
 	return interp.Engine{}
 }
 
-// Lookup returns the engine for one value: a built-in name or NAME=COMMAND. The
-// error for an engine that this platform lacks wraps engines.ErrUnavailable.
+// Lookup returns the engine for one value: a built-in name, jit or aot with a
+// vector level as in jit:sse2, or NAME=COMMAND. The error for an engine that this platform lacks wraps engines.ErrUnavailable.
 func Lookup(spec string) (engines.Engine, error) {
 	if strings.Contains(spec, "=") {
 		e, err := external.Parse(spec)
@@ -73,6 +74,9 @@ func Lookup(spec string) (engines.Engine, error) {
 			return nil, err
 		}
 		return e, nil
+	}
+	if name, level, ok := strings.Cut(spec, ":"); ok {
+		return lookupAt(name, level)
 	}
 	var names []string
 	for _, e := range builtIn() {
@@ -86,6 +90,46 @@ func Lookup(spec string) (engines.Engine, error) {
 		}
 	}
 	return nil, fmt.Errorf("unknown engine %q; choose %s, or NAME=COMMAND such as 'mine=./mybf {src}'", spec, strings.Join(names, ", "))
+}
+
+func lookupAt(name, levelName string) (engines.Engine, error) {
+	e, err := Lookup(name)
+	if err != nil {
+		return nil, err
+	}
+	var names []string
+	for _, level := range amd64.Levels() {
+		at := WithVector(e, level)
+		if Vector(at) == amd64.Best {
+			return nil, fmt.Errorf("engine %s has no vector levels", e.Name())
+		}
+		if names = append(names, level.String()); strings.EqualFold(levelName, level.String()) {
+			return at, nil
+		}
+	}
+	return nil, fmt.Errorf("engine %s: this processor has no vector level %q; choose %s", e.Name(), levelName, strings.Join(names, ", "))
+}
+
+// WithVector returns jit or aot set to use level, and any other engine as it is.
+func WithVector(e engines.Engine, level amd64.Level) engines.Engine {
+	switch e.(type) {
+	case jit.Engine:
+		return jit.Engine{Vector: level}
+	case aot.Engine:
+		return aot.Engine{Vector: level}
+	}
+	return e
+}
+
+// Vector returns the level that e is set to use, which for most engines is amd64.Best.
+func Vector(e engines.Engine) amd64.Level {
+	switch e := e.(type) {
+	case jit.Engine:
+		return e.Vector
+	case aot.Engine:
+		return e.Vector
+	}
+	return amd64.Best
 }
 
 // Select returns the engines for specs, or Default if there are none. It tries
@@ -117,6 +161,9 @@ func Select(ctx context.Context, specs []string, d engines.Dialect) ([]engines.E
 func Spec(e engines.Engine) string {
 	if command, ok := e.(*external.Engine); ok {
 		return command.Spec()
+	}
+	if level := Vector(e); level != amd64.Best {
+		return e.Name() + ":" + level.String()
 	}
 	return e.Name()
 }

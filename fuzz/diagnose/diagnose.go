@@ -163,17 +163,17 @@ func (l *lab) tapeStart() *Cause {
 		return nil
 	}
 	evidence := fmt.Sprintf("it passes when started %d cells further right", shift)
-	if l.m.Traits[trace.SkippedLoops] > 0 && l.reachOfSkipped() < -l.m.Traits[trace.Left] {
+	if l.m.Traits[trace.SkippedLeft] > l.m.Traits[trace.Left] {
 		return &Cause{"skipped-off-tape", "a loop that is skipped still touches the cells in its body, which here are off the tape", evidence,
-			func(u *trace.Usage) { u.Lower(trace.SkippedLeft, max(u.Traits[trace.Left], 0)) }}
+			func(u *trace.Usage) {
+				u.Lower(trace.SkippedLeft, min(u.Traits[trace.Left], l.m.Traits[trace.SkippedLeft]-1))
+			}}
 	}
 	if l.m.Traits[trace.Left] > 0 {
 		return blame(trace.Left, l.m.Traits[trace.Left]-1, "going left of the first cell goes wrong", evidence)
 	}
 	return &Cause{Topic: "tape-start", Claim: "it goes wrong only at the start of the tape or of the program", Evidence: evidence}
 }
-
-func (l *lab) reachOfSkipped() int { return -l.m.Traits[trace.SkippedLeft] }
 
 // loops looks for one loop that is right once it has an output in it, which no
 // optimiser can remove and which keeps it from being recognised.

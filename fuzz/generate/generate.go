@@ -28,6 +28,7 @@ type Options struct {
 	// Packed puts many checks in a program and prints their results, for an
 	// engine that costs a process for each case and shows no tape.
 	Packed bool
+	Dump   bool // print the results even of a case that is not packed
 	// Optimising allows cases that take a plain interpreter too long, or for ever.
 	Optimising bool
 	Uniform    bool     // only uniformly random commands: the baseline to measure against
@@ -135,7 +136,7 @@ func (b *builder) enumerated(code []byte) sample.Case {
 	for _, lead := range []int{0, len(code)} {
 		b.move(lead)
 		if b.source = append(b.source, code...); b.commit() {
-			if b.Packed && b.oneIn(2) {
+			if (b.Packed || b.Dump) && b.oneIn(2) {
 				b.dump(-b.m.Traits[trace.Left], b.m.Traits[trace.Right])
 			}
 			return b.done()
@@ -288,7 +289,7 @@ func (b *builder) piece(first bool) {
 		}
 		low, high, shapes = min(low, b.at), max(high, b.at), shapes-1
 	}
-	if b.Packed && (!first || !b.oneIn(12)) || b.oneIn(8) {
+	if (b.Packed || b.Dump) && (!first || !b.oneIn(12)) || b.oneIn(8) {
 		low = max(min(low, slices.Min(b.cells))-2, -b.m.Traits[trace.Left]-1)
 		b.show(b.at)
 		b.dump(low, min(b.m.Traits[trace.Right], max(high, slices.Max(b.cells))+300))

@@ -4,6 +4,7 @@ package sample
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -125,4 +126,21 @@ func Runs(source []byte) []Run {
 		}
 	}
 	return runs
+}
+
+// Abridge spells source on one line, with a count in place of each long run.
+func Abridge(source []byte) string {
+	const most = 240
+	var text strings.Builder
+	for _, run := range Runs(source) {
+		one := oracle.Quote(source[run.Start : run.Start+1])
+		if one = one[1 : len(one)-1]; text.Len() > most {
+			return text.String() + "..."
+		} else if run.Len > 16 {
+			fmt.Fprintf(&text, "(%d x %s)", run.Len, one)
+		} else {
+			text.WriteString(strings.Repeat(one, run.Len))
+		}
+	}
+	return cmp.Or(text.String(), "(empty)")
 }

@@ -5,6 +5,7 @@ type op struct {
 	command byte
 	shape   Trait // of the loop, for a bracket
 	pos     int32
+	lowest  int32 // offset that the moves in the loop reach, for an opening bracket
 	n       int32 // the length of the run, or the index of the matching bracket
 }
 
@@ -26,16 +27,17 @@ func Opposite(c byte) byte {
 
 // openLoop is what is known of a loop's body so far.
 type openLoop struct {
-	op, commands    int // before the body
-	head, step      int
-	moves, adds, io bool
-	nested          bool
+	op, commands       int // before the body
+	head, lowest, step int
+	moves, adds, io    bool
+	nested             bool
 }
 
 func (l *openLoop) note(c byte) {
 	switch c {
 	case '>', '<':
 		l.head, l.moves = l.head+int(c)-'=', true
+		l.lowest = min(l.lowest, l.head)
 	case '+', '-':
 		if l.adds = true; l.head == 0 {
 			l.step += ',' - int(c)
@@ -104,7 +106,8 @@ func (m *Machine) compile(code []byte) {
 		case ']':
 			loop := &open[len(open)-1]
 			next.n, next.shape = int32(loop.op), loop.shape()
-			ops[loop.op].n, ops[loop.op].shape = int32(len(ops)), next.shape
+			start := &ops[loop.op]
+			start.n, start.shape, start.lowest = int32(len(ops)), next.shape, int32(loop.lowest)
 			m.raise(LoopLength, commands-loop.commands-1)
 			if open = open[:len(open)-1]; next.shape == EmptyLoops {
 				m.Traits[EmptyLoops]++

@@ -222,6 +222,7 @@ func (m *Machine) enters(value uint64, o *op) bool {
 		m.Traits[o.shape]++
 		return true
 	}
+	m.raise(SkippedLeft, -m.Head-int(o.lowest))
 	if m.Traits[SkippedLoops]++; o.shape == NestedLoops {
 		m.Traits[SkippedNests]++
 	}

@@ -31,6 +31,7 @@ const (
 	HighTests                 // loop tests of a value with its top bit set
 	SkippedLoops              // loops that are reached and not entered
 	SkippedNests              // those of them with a loop inside
+	SkippedLeft               // cells left of the start that the moves in those would reach
 	EmptyLoops
 	ClearLoops    // [-] and [+]
 	MultiplyLoops // balanced, only adding, and counting down by one
@@ -45,7 +46,7 @@ const (
 
 var traitNames = [NumTraits]string{"left", "right", "length", "depth", "loop-length", "move-run", "add-run",
 	"mixed-runs", "leading-loop", "reads", "eof-reads", "writes", "wide-writes", "overflows", "underflows",
-	"high-tests", "skipped-loops", "skipped-nests", "empty-loops", "clear-loops", "multiply-loops",
+	"high-tests", "skipped-loops", "skipped-nests", "skipped-left", "empty-loops", "clear-loops", "multiply-loops",
 	"count-up-loops", "stepped-loops", "scans", "walks", "io-loops", "nested-loops"}
 
 func (t Trait) String() string { return traitNames[t] }
@@ -113,6 +114,26 @@ func (u *Usage) Within(limit *Usage) bool {
 		}
 	}
 	return true
+}
+
+// Excess names something of which u uses more than limit allows.
+func (u *Usage) Excess(limit *Usage) string {
+	for t, n := range &u.Traits {
+		if n > limit.Traits[t] {
+			return fmt.Sprintf("%v is %d, and the limit is %d", Trait(t), n, limit.Traits[t])
+		}
+	}
+	for i := range 256 {
+		switch b := byte(i); {
+		case u.In.Has(b) && !limit.In.Has(b):
+			return fmt.Sprintf("it reads the byte 0x%02x", b)
+		case u.Out.Has(b) && !limit.Out.Has(b):
+			return fmt.Sprintf("it prints the byte 0x%02x", b)
+		case u.Comment.Has(b) && !limit.Comment.Has(b):
+			return fmt.Sprintf("it has %q in a comment", b)
+		}
+	}
+	return ""
 }
 
 // Lower brings t down to at most n.
