@@ -51,7 +51,7 @@ func Observe(ctx context.Context, e engines.Engine, p *engines.Program, o Option
 	_, foreign := e.(*external.Engine)
 	compiling, cancel := limit(ctx, o.CompileTimeout)
 	defer cancel()
-	exe, err := compile(compiling, e, p)
+	exe, err := engines.Compile(compiling, e, p)
 	if failure, ok := errors.AsType[*external.CompileError](err); ok {
 		failure.Result.Detail = "while compiling: " + cmp.Or(failure.Result.Detail, "timeout")
 		return Observation{Result: failure.Result, Foreign: true}, nil
@@ -86,14 +86,6 @@ func ObserveRun(ctx context.Context, exe engines.Executable, o Options) (seen Ob
 func Reference(ctx context.Context, p *engines.Program, o Options, maxSteps int64) (Observation, error) {
 	plain := &engines.Program{Name: p.Name, Source: p.Source, Config: engines.Config{Dialect: p.Dialect}}
 	return Observe(ctx, naive.Engine{MaxSteps: maxSteps}, plain, o)
-}
-
-// compile lets ctx stop an external compiler.
-func compile(ctx context.Context, e engines.Engine, p *engines.Program) (engines.Executable, error) {
-	if command, ok := e.(*external.Engine); ok {
-		return command.CompileContext(ctx, p)
-	}
-	return e.Compile(p)
 }
 
 func limit(ctx context.Context, timeout time.Duration) (context.Context, context.CancelFunc) {

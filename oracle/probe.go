@@ -103,7 +103,7 @@ func (p *prober) compiled(source string, use func(engines.Executable)) bool {
 	}
 	ctx, cancel := context.WithTimeout(p.ctx, time.Minute)
 	defer cancel()
-	exe, err := compile(ctx, p.engine, program)
+	exe, err := engines.Compile(ctx, p.engine, program)
 	if err != nil {
 		if _, refused := errors.AsType[*external.CompileError](err); !refused {
 			p.err = err
