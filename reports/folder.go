@@ -10,6 +10,7 @@ import (
 
 	"github.com/bfbench/bfbench/bench"
 	"github.com/bfbench/bfbench/engines/files"
+	"github.com/bfbench/bfbench/fuzz"
 )
 
 // PageName is the name of the HTML report in an output folder.
@@ -67,14 +68,14 @@ func (f *Folder) Save() error {
 
 // Draw writes report.html, from the results and any findings in the folder.
 func (f *Folder) Draw() error {
-	findings, fuzzed, err := loadFindings(f.Dir)
+	findings, err := fuzz.LoadFindings(f.Dir)
 	if err != nil {
 		return err
 	}
-	if f.Run == nil && f.Passes == nil && !fuzzed {
+	if f.Run == nil && f.Passes == nil && findings == nil {
 		return fmt.Errorf("%s has no %s and no findings; write them with --out", f.Dir, resultsName)
 	}
-	html, err := newPage(f.Results, findings, fuzzed).render()
+	html, err := newPage(f.Results, findings).render()
 	if err != nil {
 		return err
 	}

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/bfbench/bfbench/bench"
+	"github.com/bfbench/bfbench/fuzz"
 )
 
 var (
@@ -29,7 +30,6 @@ type page struct {
 
 	Run      *runPart
 	Passes   *passPart
-	Fuzzed   bool
 	Findings []finding
 }
 
@@ -53,8 +53,8 @@ type passProgram struct {
 	Tables []table
 }
 
-func newPage(r bench.Results, findings []finding, fuzzed bool) *page {
-	p := &page{Styles: template.CSS(pageStyles), Fuzzed: fuzzed, Findings: findings}
+func newPage(r bench.Results, findings []*fuzz.Finding) *page {
+	p := &page{Styles: template.CSS(pageStyles)}
 	if r.Run != nil {
 		run := longestFirst(*r.Run)
 		p.add(runVerdict(run), runProblems(run), run.Setup)
@@ -70,8 +70,11 @@ func newPage(r bench.Results, findings []finding, fuzzed bool) *page {
 			p.Passes.Programs = append(p.Passes.Programs, passProgram{program.Name, []table{costTable(study.Programs[i : i+1]), omissionTable(program)}})
 		}
 	}
-	if fuzzed {
-		p.Verdicts = append(p.Verdicts, verdict(findings != nil, false, bench.Setup{}, counted(len(findings), "fuzz finding")))
+	for _, f := range findings {
+		p.Findings = append(p.Findings, describeFinding(f))
+	}
+	if findings != nil {
+		p.Verdicts = append(p.Verdicts, verdict(true, false, bench.Setup{}, counted(len(findings), "fuzz finding")))
 	}
 	rank := map[tone]int{bad: 0, warn: 1, good: 2}
 	slices.SortStableFunc(p.Verdicts, func(a, b cell) int { return rank[a.Tone] - rank[b.Tone] })
@@ -112,7 +115,7 @@ func (p *page) render() ([]byte, error) {
 	}
 	var out bytes.Buffer
 	err = t.Execute(&out, p)
-	return out.Bytes(), err
+	return bytes.ToValidUTF8(out.Bytes(), []byte("\ufffd")), err
 }
 
 // splitSpread parts a cell's figure from the spread that withSpread put after it.
