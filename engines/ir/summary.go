@@ -25,12 +25,22 @@ func (s *Summary) Balanced() bool { return s.Fixed && s.Net == 0 }
 // concurrent use; passes.Run makes it before it returns.
 func (b *Block) Summary() *Summary {
 	if !b.current {
-		if b.summary == nil {
-			b.summary = new(Summary)
+		for i := range b.Stmts { // first, so that a deep nest recurses on small frames
+			for body := range b.Stmts[i].Blocks {
+				body.Summary()
+			}
 		}
-		*b.summary, b.current = summarise(b.Stmts), true
+		b.update()
 	}
 	return b.summary
+}
+
+//go:noinline
+func (b *Block) update() {
+	if b.summary == nil {
+		b.summary = new(Summary)
+	}
+	*b.summary, b.current = summarise(b.Stmts), true
 }
 
 type summariser struct {

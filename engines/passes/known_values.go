@@ -9,11 +9,11 @@ import (
 // nothing and tests that are decided, and finds loops that have only one trip.
 //
 //	Clear; Add(3); Loop { ~#1 = 0; ... }  =>  ~#0 = 3; Loop (entered) { ... }
-func knownValues(p *ir.Program) int { return propagate(p, knower{w: p.Width}) }
+func knownValues(p *ir.Program) int { return propagate(p, &knower{w: p.Width}) }
 
-func propagate(p *ir.Program, k knower) int {
+func propagate(p *ir.Program, k *knower) int {
 	if !p.Blank {
-		k.facts.nonZero = ir.AllCells()
+		k.nonZero = ir.AllCells()
 	}
 	k.block(p.Body)
 	return k.rewrites
@@ -22,56 +22,70 @@ func propagate(p *ir.Program, k knower) int {
 type knower struct {
 	facts
 	w        ir.Width
-	threads  bool      // see threadJumps
-	out      []ir.Stmt // the statements so far of all the open blocks
+	threads  bool    // see threadJumps
+	saved    []facts // for the open blocks, and not on Go's stack, which deep nests would fill
 	rewrites int
 }
 
+// maxInlined keeps a deep nest of decided ifs from being copied at every level.
+const maxInlined = 64
+
 func (k *knower) block(b *ir.Block) {
-	start, before := len(k.out), k.rewrites
-	k.stmts(b.Stmts)
-	if k.rewrites > before {
-		b.Replace(append(b.Stmts[:0], k.out[start:]...))
+	edit, before := ir.NewEditor(b.Stmts), k.rewrites
+	for i := 0; i < len(b.Stmts); i++ {
+		s := &b.Stmts[i]
+		if !k.needs(s) {
+			edit.Replace(i)
+			k.rewrites++
+		} else if s.Kind == ir.If {
+			i += k.branch(&edit, i, s, b.Stmts[i+1:])
+		}
 	}
-	k.out = k.out[:start]
+	if k.rewrites > before {
+		b.Replace(edit.Done())
+	}
 }
 
 func (k *knower) fold(e ir.Expr) (ir.Expr, bool) { return k.w.Subst(e, k.value) }
 
-func (k *knower) stmts(stmts []ir.Stmt) {
-	for len(stmts) > 0 {
-		s := stmts[0]
-		stmts = stmts[1:]
-		k.rewrites += s.MapExprs(k.fold)
-		keep := true
-		switch s.Kind {
-		case ir.Effect:
-			keep = k.effect(&s)
-		case ir.Input:
-			k.assign(0, ir.Ref(0))
-		case ir.Loop:
-			keep = k.loop(&s)
-		case ir.Scan:
-			value, known := k.value(0)
-			if keep = !known || !value.Equal(*s.Value); keep {
-				k.enter(&s, known || s.Value.IsZero() && k.isNonZero(ir.Ref(0)))
-				k.pass(&s)
-			}
-		case ir.Excursion:
-			k.body(&s, k.facts)
+// needs rewrites s and, unless that leaves an if, steps over it. It reports
+// whether s does anything.
+func (k *knower) needs(s *ir.Stmt) bool {
+	k.rewrites += s.MapExprs(k.fold)
+	switch s.Kind {
+	case ir.Effect:
+		return k.effect(s)
+	case ir.Input:
+		k.assign(0, ir.Ref(0))
+	case ir.Loop:
+		return k.loop(s)
+	case ir.Scan:
+		value, known := k.value(0)
+		if known && value.Equal(*s.Value) {
+			return false
 		}
-		switch {
-		case !keep:
-			k.rewrites++
-		case s.Kind == ir.If:
-			stmts = k.branch(s, stmts)
-		default:
-			k.out = append(k.out, s)
-		}
+		k.enter(s, known || s.Value.IsZero() && k.isNonZero(ir.Ref(0)))
+		k.pass(s)
+	case ir.Excursion:
+		k.save().pass(s)
+		k.block(s.Body)
+		k.facts = *k.unsave()
 	}
+	return true
 }
 
-// effect, like loop, reports whether s is still needed.
+func (k *knower) save() *facts {
+	k.saved = append(k.saved, k.facts)
+	return &k.saved[len(k.saved)-1]
+}
+
+// unsave returns the last facts saved, which are valid until the next save.
+func (k *knower) unsave() *facts {
+	last := &k.saved[len(k.saved)-1]
+	k.saved = k.saved[:len(k.saved)-1]
+	return last
+}
+
 func (k *knower) effect(s *ir.Stmt) bool {
 	k.rewrites += s.KeepAssigns(func(a ir.Assign) bool {
 		old, known := k.value(a.Dst)
@@ -89,64 +103,19 @@ func (k *knower) loop(s *ir.Stmt) bool {
 		return false
 	}
 	body := s.Body.Summary()
-	landing := ir.Var(body.Net)
-	if body.Fixed && !k.nonZero.Has(landing) && !body.Dirty.Has(landing) {
+	if landing := ir.Var(body.Net); body.Fixed && !k.nonZero.Has(landing) && !body.Dirty.Has(landing) {
 		makeIf(s)
 		k.rewrites++
 		return true
 	}
 	k.enter(s, k.isNonZero(ir.Ref(0)))
-	inside := k.facts
-	inside.pass(s)
-	inside.nonZero.Add(0)
-	inside.assumeNonZero(0)
-	k.body(s, inside)
-	return true
-}
-
-// branch emits the if s, and returns what is left of the statements after it.
-func (k *knower) branch(s ir.Stmt, rest []ir.Stmt) []ir.Stmt {
-	if taken := k.isNonZero(*s.Value); taken || s.Value.IsZero() {
-		if k.rewrites++; taken {
-			k.stmts(s.Body.Stmts)
-		} else if s.Else != nil {
-			k.stmts(s.Else.Stmts)
-		}
-		return rest
-	}
-	arms, before := [2]arm{{block: s.Body}, {block: s.Else}}, k.facts
-	for i := range arms {
-		k.facts = before
-		if k.assume(k.w, *s.Value, i == 1); arms[i].block != nil {
-			k.block(arms[i].block)
-		}
-		arms[i].facts = k.facts
-	}
-	var move int32
-	if k.threads {
-		rest, move = k.thread(&arms, rest)
-	}
-	s.Else, k.facts = arms[1].block, arms[0].facts
-	k.join(&arms[1].facts)
-	if k.out = append(k.out, s); move != 0 {
-		k.out = append(k.out, ir.NewEffect(s.Pos, move))
-	}
-	return rest
-}
-
-// arm is one side of an if, and the facts at its end.
-type arm struct {
-	block *ir.Block // may be nil
-	facts
-}
-
-// body rewrites the body of s, given the facts at its start, and steps over s.
-func (k *knower) body(s *ir.Stmt, inside facts) {
-	after := k.facts
-	after.pass(s)
-	k.facts = inside
+	k.pass(s) // what holds after the loop holds before each trip, but for the head's cell
+	k.save()
+	k.nonZero.Add(0)
+	k.assumeNonZero(0)
 	k.block(s.Body)
-	k.facts = after
+	k.facts = *k.unsave()
+	return true
 }
 
 func (k *knower) enter(s *ir.Stmt, entered bool) {
@@ -154,4 +123,44 @@ func (k *knower) enter(s *ir.Stmt, entered bool) {
 		s.Entered = true
 		k.rewrites++
 	}
+}
+
+// branch rewrites the if s, which is statement i, and steps over it. It returns
+// how many statements of rest, which follow s, it has taken in.
+func (k *knower) branch(edit *ir.Editor, i int, s *ir.Stmt, rest []ir.Stmt) int {
+	if taken := k.isNonZero(*s.Value); taken || s.Value.IsZero() {
+		if k.rewrites++; !taken {
+			s.Body = s.Else
+		}
+		if s.Else = nil; s.Body == nil {
+			edit.Replace(i)
+			return 0
+		}
+		k.block(s.Body)
+		if s.Value = new(ir.Lit(1)); len(s.Body.Stmts) <= maxInlined {
+			edit.Replace(i, s.Body.Stmts...)
+		}
+		return 0
+	}
+	k.save().assume(k.w, *s.Value, true)
+	k.assume(k.w, *s.Value, false)
+	k.block(s.Body)
+	k.swap()
+	if s.Else != nil {
+		k.block(s.Else)
+	}
+	n := 0
+	if k.threads {
+		n = k.thread(edit, i, s, rest)
+	}
+	k.join(k.unsave())
+	return n
+}
+
+// swap exchanges the facts with the last ones saved.
+//
+//go:noinline
+func (k *knower) swap() {
+	last := &k.saved[len(k.saved)-1]
+	k.facts, *last = *last, k.facts
 }

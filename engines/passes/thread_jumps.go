@@ -11,65 +11,74 @@ import (
 // flag that one if sets for the next into an else.
 //
 //	~#1 = 1; If ~#0 { A; ~#1 = 0 }; If ~#1 { B }  =>  ~#1 = 1; If ~#0 { A; ~#1 = 0 } Else { B }
-func threadJumps(p *ir.Program) int { return propagate(p, knower{w: p.Width, threads: true}) }
+func threadJumps(p *ir.Program) int { return propagate(p, &knower{w: p.Width, threads: true}) }
 
 // Only effects are ever copied, and only a few small ones.
 const (
 	maxCopiedEffects = 2
 	maxCopiedCost    = 12
+	maxCopiedMove    = ir.Window/2 - 1 // so that the arm which skips a body cannot forget that it does
 )
 
-// thread moves statements from the start of rest into arms. It returns those
-// that are left, and the move that has to come before them.
-func (k *knower) thread(arms *[2]arm, rest []ir.Stmt) (_ []ir.Stmt, move int32) {
-	for n := k.worthThreading(arms, rest); n > 0; n = k.worthThreading(arms, rest) {
-		for i := range arms {
-			k.extend(&arms[i], rest[:n])
+// thread moves statements from the start of rest into the arms of the if s,
+// which is statement i, and counts them. The facts are those at the end of the
+// else arm, and the last ones saved are those at the end of the other.
+func (k *knower) thread(edit *ir.Editor, i int, s *ir.Stmt, rest []ir.Stmt) (taken int) {
+	var move int32
+	for n := k.worthThreading(rest); n > 0; n = k.worthThreading(rest[taken:]) {
+		if s.Else == nil {
+			s.Else = &ir.Block{}
 		}
-		for _, s := range rest[:n] {
-			if s.Kind == ir.Effect {
-				move += s.Move
-			}
+		for _, arm := range [...]*ir.Block{s.Else, s.Body} {
+			tail := &ir.Block{Stmts: slices.Clone(rest[taken : taken+n])}
+			k.block(tail)
+			arm.Replace(append(arm.Stmts, tail.Stmts...))
+			k.swap()
 		}
-		rest = rest[n:]
+		for _, moved := range rest[taken : taken+n] {
+			move += moved.Move
+		}
+		taken += n
+	}
+	if taken > 0 {
 		k.rewrites++
+		closeArms(edit, i, s, taken, move)
 	}
-	if move != 0 { // so that a balanced arm stays balanced
-		for _, a := range arms {
-			stmts := a.block.Stmts
-			if last := len(stmts) - 1; last >= 0 && stmts[last].Kind == ir.Effect {
-				stmts[last].Move -= move
-			} else {
-				stmts = append(stmts, ir.NewEffect(0, -move))
-			}
-			a.block.Replace(stmts)
-		}
-	}
-	return rest, move
+	return taken
 }
 
-func (k *knower) extend(a *arm, stmts []ir.Stmt) {
-	if a.block == nil {
-		a.block = &ir.Block{}
+// closeArms deletes the statements that s has taken in. It takes their move
+// back out of the arms, so that an arm that was balanced stays so.
+func closeArms(edit *ir.Editor, i int, s *ir.Stmt, taken int, move int32) {
+	var with []ir.Stmt
+	if move != 0 {
+		with = append(with, ir.NewEffect(s.Pos, move))
+		for arm := range s.Blocks {
+			if last := len(arm.Stmts) - 1; last >= 0 && arm.Stmts[last].Kind == ir.Effect {
+				arm.Stmts[last].Move -= move
+			} else {
+				arm.Stmts = append(arm.Stmts, ir.NewEffect(s.Pos, -move))
+			}
+		}
 	}
-	start := len(k.out)
-	k.facts = a.facts
-	k.stmts(stmts)
-	a.block.Replace(append(a.block.Stmts, k.out[start:]...))
-	a.facts, k.out = k.facts, k.out[:start]
+	for j := range taken - 1 {
+		edit.Replace(i + 1 + j)
+	}
+	edit.Replace(i+taken, with...)
 }
 
 // worthThreading returns how many statements of rest to move: effects and then
 // a loop or if that just one arm is known to skip, or else an effect that adds
 // to a cell which just one arm knows, which would make it wait for a load.
-func (k *knower) worthThreading(arms *[2]arm, rest []ir.Stmt) int {
+func (k *knower) worthThreading(rest []ir.Stmt) int {
+	arms := [...]*facts{&k.facts, &k.saved[len(k.saved)-1]}
 	n, copied := 0, 0
 	var head int32
 	for ; n < min(len(rest), maxCopiedEffects) && rest[n].Kind == ir.Effect; n++ {
-		if copied += cost(rest[n].Assigns...); copied > maxCopiedCost || slices.ContainsFunc(rest[n].Assigns, setsTemp) {
+		copied, head = copied+cost(rest[n].Assigns...), head+rest[n].Move
+		if copied > maxCopiedCost || max(head, -head) > maxCopiedMove || slices.ContainsFunc(rest[n].Assigns, setsTemp) {
 			return 0
 		}
-		head += rest[n].Move
 	}
 	if n < len(rest) && (rest[n].Kind == ir.Loop || isCellIf(&rest[n])) && !assigns(rest[:n], ir.Var(head)) &&
 		arms[0].nonZero.Has(ir.Var(head)) != arms[1].nonZero.Has(ir.Var(head)) {
