@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/bfbench/bfbench/corpus"
@@ -69,6 +70,8 @@ func (e *expectation) judge(t *trial, got oracle.Observation) {
 	switch {
 	case verdict.Mismatch():
 		t.fail(Wrong, verdict.String())
+	case got.Outcome == engines.TimedOut && finished(e.want) && !e.want.Given && got.Detail == "":
+		t.fail(Timeout, fmt.Sprintf("the reference ends after %d commands", e.want.Steps))
 	case got.Outcome == engines.TimedOut:
 		t.fail(Timeout, got.Detail)
 	case got.Outcome == engines.OutOfMemory:

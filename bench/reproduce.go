@@ -18,7 +18,7 @@ func (t *trial) command(witness *trial) string {
 		words = append(words, "--engine", witness.spec())
 	}
 	words = append(words, "--engine", t.spec())
-	if t.wrapped {
+	if t.wrapped != nil {
 		words = append(words, "--process")
 	}
 	if witness != nil || t.plan.FullReference {
@@ -37,8 +37,8 @@ func (t *trial) command(witness *trial) string {
 }
 
 func (t *trial) spec() string {
-	if t.wrapped {
-		return t.Engine
+	if t.wrapped != nil {
+		return catalog.Spec(t.wrapped)
 	}
 	return catalog.Spec(t.engine)
 }

@@ -94,8 +94,8 @@ func (config Config) start(ctx context.Context, t *trial, want *expectation) err
 		if t.checked.Outcome != engines.Halted {
 			return nil // the process would exit with an error, as it should
 		}
-		if t.engine, err = asProcess(config.Self, t.engine); err == nil {
-			t.wrapped = true
+		t.wrapped = t.engine
+		if t.engine, err = asProcess(config.Self, t.wrapped); err == nil {
 			first, err = t.check(ctx, want)
 		}
 	}
@@ -105,7 +105,7 @@ func (config Config) start(ctx context.Context, t *trial, want *expectation) err
 
 // asProcess returns e as a user runs it: `bfbench exec`, which also compiles.
 func asProcess(self string, e engines.Engine) (engines.Engine, error) {
-	command, err := external.New(e.Name(), []string{self, "exec", "--engine", e.Name(), "{src}"})
+	command, err := external.New("bfbench", []string{self, "exec", "--engine", catalog.Spec(e), "{src}"})
 	if err != nil {
 		return nil, err
 	}

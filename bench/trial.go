@@ -10,6 +10,7 @@ import (
 
 	"github.com/bfbench/bfbench/corpus"
 	"github.com/bfbench/bfbench/engines"
+	"github.com/bfbench/bfbench/engines/aot"
 	"github.com/bfbench/bfbench/engines/external"
 	"github.com/bfbench/bfbench/engines/passes"
 	"github.com/bfbench/bfbench/oracle"
@@ -30,7 +31,7 @@ type trial struct {
 	c       *corpus.Case
 	passes  []passes.Pass
 	engine  engines.Engine
-	wrapped bool // engine is a built-in one run as a command; see asProcess
+	wrapped engines.Engine // the built-in engine that engine runs as a command, if it does
 
 	checked oracle.Observation // the first run, which every timed run must repeat
 	timed   bool               // it is ready to take samples
@@ -88,7 +89,10 @@ func (t *trial) prepare(first lap) {
 }
 
 // runsAsProcess reports whether a built-in engine's Run starts a process.
-func runsAsProcess(e engines.Engine) bool { return e.Name() == "aot" }
+func runsAsProcess(e engines.Engine) bool {
+	_, ok := e.(aot.Engine)
+	return ok
+}
 
 func (t *trial) sample(ctx context.Context) error {
 	if !t.timed || !t.Status.Ran() || !t.plan.wants(len(t.Run.Seconds), t.spent) {

@@ -125,13 +125,14 @@ func omissionTable(p bench.PassProgram) table {
 	return tab
 }
 
-const gainNote = "Ratios are without the pass over with it: geometric means over the programs that it changes."
-
 func gainTable(s *bench.PassStudy) table {
 	tab := table{
 		Title:  "What each pass buys, on " + s.Engine,
 		Header: []string{"pass", "programs", "run time", "operations", "code size", "most", "on"},
-		Notes:  []string{gainNote},
+		Notes: []string{
+			"Ratios are without the pass over with it: geometric means over the programs that then come out differently.",
+			"A pass has no such programs if it never applies, or if other passes make up for it.",
+		},
 	}
 	for _, g := range bench.Gains(s.Programs) {
 		tab.Rows = append(tab.Rows, []cell{
