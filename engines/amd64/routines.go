@@ -5,6 +5,7 @@ import (
 
 	"github.com/bfbench/bfbench/engines"
 	"github.com/bfbench/bfbench/engines/amd64/x86"
+	"github.com/bfbench/bfbench/engines/internal/grow"
 	"github.com/bfbench/bfbench/engines/ir"
 	"github.com/bfbench/bfbench/engines/lower"
 )
@@ -22,7 +23,7 @@ func (e *emitter) checkOutput() {
 	e.Op(x86.Cmp, 8, output, Field(unsafe.Offsetof(layout.OutLimit)))
 	e.JumpIf(x86.AboveOrEqual, s.at)
 	s.back = e.Here()
-	e.stubs = append(e.stubs, s)
+	e.stubs = grow.Append(e.stubs, s)
 }
 
 // read replaces dst by the next byte of input, if there is one.
@@ -34,7 +35,7 @@ func (e *emitter) read(dst x86.Operand) {
 	e.Extend(1, dst, x86.At(input, 0))
 	e.Op(x86.Add, 8, input, x86.Imm(1))
 	s.past = e.Here()
-	e.stubs = append(e.stubs, s)
+	e.stubs = grow.Append(e.stubs, s)
 }
 
 // check compares the cell's distance from the origin, unsigned, with the tape's length.
@@ -47,7 +48,7 @@ func (e *emitter) check(n *lower.Node) {
 	}
 	e.Op(x86.Cmp, 8, x86.CX, e.number(e.tape*int64(e.size)))
 	e.JumpIf(x86.AboveOrEqual, s.at)
-	e.stubs = append(e.stubs, s)
+	e.stubs = grow.Append(e.stubs, s)
 }
 
 func (e *emitter) stop(outcome engines.Outcome, pos ir.Pos) {
@@ -78,6 +79,7 @@ func (e *emitter) finish() {
 	yield(e.flush, NeedFlush)
 	yield(e.fill, NeedFill)
 	for _, s := range e.stubs {
+		e.Reserve(64)
 		e.Bind(s.at)
 		switch s.status {
 		case NeedFlush:

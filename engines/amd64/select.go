@@ -78,7 +78,7 @@ func (e *emitter) operand(rule int, n *lower.Node, kids []x86.Operand) (x86.Oper
 func (e *emitter) compute(rule int, n *lower.Node, dst x86.Operand, kids []x86.Operand) bool {
 	switch rule {
 	case burmLoadImmRule, burmCopyRule:
-		e.Mov(e.wide, dst, kids[0])
+		e.Mov(e.wide, dst, orZero(kids[0]))
 	case burmLoadWideRule:
 		e.Mov(e.wide, dst, x86.Imm(n.Value))
 	case burmLoadRule:
@@ -117,12 +117,13 @@ func (e *emitter) compute(rule int, n *lower.Node, dst x86.Operand, kids []x86.O
 	case burmMinRule:
 		e.Op(x86.Cmp, e.size, dst, kids[1])
 		e.MovIf(x86.Above, e.wide, dst, kids[1])
+	case burmAboveRule:
+		e.Op(x86.Cmp, e.size, kids[0], kids[1])
+		e.setFlag(x86.Above, dst)
 	case burmSetNonZeroRule:
-		e.Set(x86.NotEqual, dst)
-		e.Extend(1, dst, dst)
+		e.setFlag(x86.NotEqual, dst)
 	case burmSetZeroRule:
-		e.Set(x86.Equal, dst)
-		e.Extend(1, dst, dst)
+		e.setFlag(x86.Equal, dst)
 	case burmInputRule:
 		e.read(dst)
 	default:
@@ -186,6 +187,11 @@ func (e *emitter) arith(op x86.Arith, dst, src x86.Operand) {
 		size = e.size
 	}
 	e.Op(op, size, dst, src)
+}
+
+func (e *emitter) setFlag(cond x86.Cond, dst x86.Operand) {
+	e.Mov(4, dst, zero)
+	e.Set(cond, dst)
 }
 
 // divide sets dst to dst/divisor, or to 0 if that is 0.

@@ -42,27 +42,28 @@ const (
 	burmDivOp       = 12
 	burmIntoOp      = 13
 	burmMinOp       = 14
-	burmNonZeroOp   = 15
-	burmIsZeroOp    = 16
-	burmInputOp     = 17
-	burmStoreOp     = 18
-	burmUpdateOp    = 19
-	burmOutputOp    = 20
-	burmStayOp      = 21
-	burmMoveOp      = 22
-	burmLabelOp     = 23
-	burmIfZeroOp    = 24
-	burmIfNonZeroOp = 25
-	burmRepeatOp    = 26
-	burmScanOp      = 27
-	burmSaveOp      = 28
-	burmRestoreOp   = 29
-	burmCheckOp     = 30
-	burmHangOp      = 31
-	burmSeqOp       = 32
-	burmEndOp       = 33
-	burmJumpOp      = 34
-	burmEnterOp     = 35
+	burmAboveOp     = 15
+	burmNonZeroOp   = 16
+	burmIsZeroOp    = 17
+	burmInputOp     = 18
+	burmStoreOp     = 19
+	burmUpdateOp    = 20
+	burmOutputOp    = 21
+	burmStayOp      = 22
+	burmMoveOp      = 23
+	burmLabelOp     = 24
+	burmJumpOp      = 25
+	burmIfZeroOp    = 26
+	burmIfNonZeroOp = 27
+	burmEnterOp     = 28
+	burmRepeatOp    = 29
+	burmScanOp      = 30
+	burmSaveOp      = 31
+	burmRestoreOp   = 32
+	burmCheckOp     = 33
+	burmHangOp      = 34
+	burmSeqOp       = 35
+	burmEndOp       = 36
 )
 
 // Named rules.
@@ -98,6 +99,7 @@ const (
 	burmDivRule            = 29
 	burmIntoRule           = 30
 	burmMinRule            = 31
+	burmAboveRule          = 101
 	burmSetNonZeroRule     = 32
 	burmSetZeroRule        = 33
 	burmInputRule          = 34
@@ -247,6 +249,7 @@ var burmNts = [...][]int16{
 	29:  {15, 13},
 	30:  {15, 13},
 	31:  {15, 12},
+	101: {12, 14},
 	32:  {16},
 	33:  {16},
 	34:  {15},
@@ -333,6 +336,7 @@ var burmPaths = [...][]string{
 	29:  {"0", "1"},
 	30:  {"0", "1"},
 	31:  {"0", "1"},
+	101: {"0", "1"},
 	32:  {"0"},
 	33:  {"0"},
 	34:  {"0"},
@@ -418,6 +422,7 @@ var burmString = [...]string{
 	29:  "acc: Div(acc,rm)",
 	30:  "acc: Into(acc,rm)",
 	31:  "acc: Min(acc,val)",
+	101: "acc: Above(val,src)",
 	32:  "acc: NonZero(cond)",
 	33:  "acc: IsZero(cond)",
 	34:  "acc: Input(acc)",
@@ -503,6 +508,7 @@ var burmCost = [...]int{
 	29:  20,
 	30:  40,
 	31:  4,
+	101: 6,
 	32:  4,
 	33:  4,
 	34:  7,
@@ -556,27 +562,28 @@ var burmOpname = [...]string{
 	12: "Div",
 	13: "Into",
 	14: "Min",
-	15: "NonZero",
-	16: "IsZero",
-	17: "Input",
-	18: "Store",
-	19: "Update",
-	20: "Output",
-	21: "Stay",
-	22: "Move",
-	23: "Label",
-	24: "IfZero",
-	25: "IfNonZero",
-	26: "Repeat",
-	27: "Scan",
-	28: "Save",
-	29: "Restore",
-	30: "Check",
-	31: "Hang",
-	32: "Seq",
-	33: "End",
-	34: "Jump",
-	35: "Enter",
+	15: "Above",
+	16: "NonZero",
+	17: "IsZero",
+	18: "Input",
+	19: "Store",
+	20: "Update",
+	21: "Output",
+	22: "Stay",
+	23: "Move",
+	24: "Label",
+	25: "Jump",
+	26: "IfZero",
+	27: "IfNonZero",
+	28: "Enter",
+	29: "Repeat",
+	30: "Scan",
+	31: "Save",
+	32: "Restore",
+	33: "Check",
+	34: "Hang",
+	35: "Seq",
+	36: "End",
 }
 
 // burmNtname holds each nonterminal's name.
@@ -631,27 +638,28 @@ var burmOperators = [...]burmOperator{
 	12: {burmVector{641, 1, 1}, burmVector{660, 2, 3}, burmVector{259, 2, 3}, 3, 28, 0, 2},
 	13: {burmVector{641, 1, 1}, burmVector{641, 1, 1}, burmVector{271, 1, 1}, 2, 30, 0, 2},
 	14: {burmVector{641, 1, 1}, burmVector{641, 1, 1}, burmVector{271, 1, 1}, 2, 31, 0, 2},
-	15: {burmVector{641, 1, 1}, burmVector{0, 0, 0}, burmVector{275, 1, 1}, 1, 32, 0, 1},
+	15: {burmVector{641, 1, 1}, burmVector{641, 1, 1}, burmVector{271, 1, 1}, 2, 32, 0, 2},
 	16: {burmVector{641, 1, 1}, burmVector{0, 0, 0}, burmVector{275, 1, 1}, 1, 33, 0, 1},
 	17: {burmVector{641, 1, 1}, burmVector{0, 0, 0}, burmVector{275, 1, 1}, 1, 34, 0, 1},
-	18: {burmVector{698, 2, 3}, burmVector{736, 2, 3}, burmVector{277, 2, 3}, 3, 35, 0, 2},
-	19: {burmVector{698, 2, 3}, burmVector{774, 3, 7}, burmVector{295, 3, 7}, 7, 38, 0, 2},
-	20: {burmVector{736, 2, 3}, burmVector{0, 0, 0}, burmVector{358, 2, 3}, 1, 44, 0, 1},
-	21: {burmVector{0, 0, 0}, burmVector{0, 0, 0}, burmVector{0, 1, 1}, 1, 46, 47, 0},
+	18: {burmVector{641, 1, 1}, burmVector{0, 0, 0}, burmVector{275, 1, 1}, 1, 35, 0, 1},
+	19: {burmVector{698, 2, 3}, burmVector{736, 2, 3}, burmVector{277, 2, 3}, 3, 36, 0, 2},
+	20: {burmVector{698, 2, 3}, burmVector{774, 3, 7}, burmVector{295, 3, 7}, 7, 39, 0, 2},
+	21: {burmVector{736, 2, 3}, burmVector{0, 0, 0}, burmVector{358, 2, 3}, 1, 45, 0, 1},
 	22: {burmVector{0, 0, 0}, burmVector{0, 0, 0}, burmVector{0, 1, 1}, 1, 47, 48, 0},
 	23: {burmVector{0, 0, 0}, burmVector{0, 0, 0}, burmVector{0, 1, 1}, 1, 48, 49, 0},
-	24: {burmVector{831, 1, 1}, burmVector{641, 1, 1}, burmVector{271, 1, 1}, 2, 49, 0, 2},
-	25: {burmVector{831, 1, 1}, burmVector{641, 1, 1}, burmVector{271, 1, 1}, 2, 50, 0, 2},
+	24: {burmVector{0, 0, 0}, burmVector{0, 0, 0}, burmVector{0, 1, 1}, 1, 49, 50, 0},
+	25: {burmVector{831, 1, 1}, burmVector{0, 0, 0}, burmVector{275, 1, 1}, 1, 50, 0, 1},
 	26: {burmVector{831, 1, 1}, burmVector{641, 1, 1}, burmVector{271, 1, 1}, 2, 51, 0, 2},
-	27: {burmVector{850, 2, 3}, burmVector{641, 1, 1}, burmVector{364, 2, 3}, 2, 52, 0, 2},
-	28: {burmVector{0, 0, 0}, burmVector{0, 0, 0}, burmVector{0, 1, 1}, 1, 54, 55, 0},
-	29: {burmVector{0, 0, 0}, burmVector{0, 0, 0}, burmVector{0, 1, 1}, 1, 55, 56, 0},
-	30: {burmVector{0, 0, 0}, burmVector{0, 0, 0}, burmVector{0, 1, 1}, 1, 56, 57, 0},
+	27: {burmVector{831, 1, 1}, burmVector{641, 1, 1}, burmVector{271, 1, 1}, 2, 52, 0, 2},
+	28: {burmVector{831, 1, 1}, burmVector{641, 1, 1}, burmVector{271, 1, 1}, 2, 53, 0, 2},
+	29: {burmVector{831, 1, 1}, burmVector{641, 1, 1}, burmVector{271, 1, 1}, 2, 54, 0, 2},
+	30: {burmVector{850, 2, 3}, burmVector{641, 1, 1}, burmVector{364, 2, 3}, 2, 55, 0, 2},
 	31: {burmVector{0, 0, 0}, burmVector{0, 0, 0}, burmVector{0, 1, 1}, 1, 57, 58, 0},
-	32: {burmVector{888, 2, 3}, burmVector{926, 2, 3}, burmVector{376, 2, 3}, 3, 58, 0, 2},
-	33: {burmVector{0, 0, 0}, burmVector{0, 0, 0}, burmVector{0, 1, 1}, 1, 61, 62, 0},
-	34: {burmVector{831, 1, 1}, burmVector{0, 0, 0}, burmVector{275, 1, 1}, 1, 62, 0, 1},
-	35: {burmVector{831, 1, 1}, burmVector{641, 1, 1}, burmVector{271, 1, 1}, 2, 63, 0, 2},
+	32: {burmVector{0, 0, 0}, burmVector{0, 0, 0}, burmVector{0, 1, 1}, 1, 58, 59, 0},
+	33: {burmVector{0, 0, 0}, burmVector{0, 0, 0}, burmVector{0, 1, 1}, 1, 59, 60, 0},
+	34: {burmVector{0, 0, 0}, burmVector{0, 0, 0}, burmVector{0, 1, 1}, 1, 60, 61, 0},
+	35: {burmVector{888, 2, 3}, burmVector{926, 2, 3}, burmVector{376, 2, 3}, 3, 61, 0, 2},
+	36: {burmVector{0, 0, 0}, burmVector{0, 0, 0}, burmVector{0, 1, 1}, 1, 64, 65, 0},
 }
 
 // burmGoals maps a state, for each nonterminal, to a place in burmNumbers.
@@ -661,25 +669,25 @@ var burmGoals = [...]struct {
 }{
 	{burmVector{0, 0, 0}, 0},
 	{burmVector{964, 2, 3}, 0},
-	{burmVector{1094, 2, 3}, 3},
-	{burmVector{1224, 1, 1}, 5},
-	{burmVector{1289, 2, 3}, 6},
-	{burmVector{1419, 3, 7}, 8},
-	{burmVector{1614, 1, 1}, 12},
-	{burmVector{1679, 1, 1}, 13},
-	{burmVector{1744, 2, 3}, 14},
-	{burmVector{1874, 2, 3}, 16},
-	{burmVector{2004, 1, 1}, 18},
-	{burmVector{2004, 1, 1}, 19},
-	{burmVector{2069, 2, 3}, 20},
-	{burmVector{2199, 2, 3}, 22},
-	{burmVector{2329, 2, 3}, 24},
-	{burmVector{2459, 5, 31}, 26},
-	{burmVector{2784, 3, 7}, 49},
-	{burmVector{2979, 5, 31}, 53},
-	{burmVector{3304, 2, 3}, 75},
-	{burmVector{3434, 2, 3}, 77},
-	{burmVector{2329, 2, 3}, 79},
+	{burmVector{1096, 2, 3}, 3},
+	{burmVector{1228, 1, 1}, 5},
+	{burmVector{1294, 2, 3}, 6},
+	{burmVector{1426, 3, 7}, 8},
+	{burmVector{1624, 1, 1}, 12},
+	{burmVector{1690, 1, 1}, 13},
+	{burmVector{1756, 2, 3}, 14},
+	{burmVector{1888, 2, 3}, 16},
+	{burmVector{2020, 1, 1}, 18},
+	{burmVector{2020, 1, 1}, 19},
+	{burmVector{2086, 2, 3}, 20},
+	{burmVector{2218, 2, 3}, 22},
+	{burmVector{2350, 2, 3}, 24},
+	{burmVector{2482, 5, 31}, 26},
+	{burmVector{2812, 3, 7}, 50},
+	{burmVector{3010, 5, 31}, 54},
+	{burmVector{3340, 2, 3}, 76},
+	{burmVector{3472, 2, 3}, 78},
+	{burmVector{2350, 2, 3}, 80},
 }
 
 // burmKey returns a child's key in an operator's left and right vectors.
@@ -706,16 +714,16 @@ func (v *burmVector) at(key uint32) uint32 {
 // burmNumbers holds the rule numbers that each nonterminal can choose.
 var burmNumbers = [...]uint8{
 	0, 201, 202, 200, 204, 203, 1, 2, 3, 4, 205, 206, 207, 5, 6, 208, 7, 8, 9, 10, 11, 210, 209, 211,
-	212, 214, 213, 12, 13, 14, 15, 16, 18, 19, 17, 22, 21, 20, 23, 26, 24, 25, 27, 29, 28, 30, 31, 32,
-	33, 34, 35, 36, 37, 38, 39, 40, 41, 42, 43, 44, 45, 47, 46, 218, 49, 50, 51, 52, 54, 55, 56, 57,
-	58, 59, 53, 100, 215, 216, 217, 48, 219, 220,
+	212, 214, 213, 12, 13, 14, 15, 16, 18, 19, 17, 22, 21, 20, 23, 26, 24, 25, 27, 29, 28, 30, 31, 101,
+	32, 33, 34, 35, 36, 37, 38, 39, 40, 41, 42, 43, 44, 45, 47, 46, 218, 49, 53, 50, 51, 100, 52, 54,
+	55, 56, 57, 58, 59, 215, 216, 217, 48, 219, 220,
 }
 
 // burmClass gives one number to the states that behave alike as children.
 var burmClass = [...]uint8{
 	0, 1, 2, 3, 4, 5, 6, 6, 7, 5, 15, 5, 5, 5, 15, 5, 5, 5, 5, 5, 12, 16, 12, 5,
-	14, 5, 5, 5, 17, 5, 5, 5, 5, 5, 5, 5, 10, 10, 10, 10, 10, 10, 10, 10, 10, 13, 13, 8,
-	9, 10, 10, 10, 10, 10, 10, 10, 10, 10, 10, 11, 18, 18, 11, 10, 10,
+	14, 5, 5, 5, 17, 5, 5, 5, 5, 5, 5, 5, 5, 10, 10, 10, 10, 10, 10, 10, 10, 10, 13, 13,
+	8, 9, 10, 10, 10, 10, 10, 10, 10, 10, 10, 10, 10, 10, 11, 18, 18, 11,
 }
 
 // burmData holds the elements of every vector.
@@ -725,18 +733,18 @@ var burmData = [...]uint8{
 	133, 35, 73, 162, 1, 64, 192, 198, 64, 146, 104, 2, 0, 162, 162, 65, 85, 14, 16, 85, 80, 85, 2, 68,
 	21, 136, 198, 182, 0, 80, 180, 45, 252, 161, 71, 102, 5, 16, 85, 0, 64, 2, 0, 0, 84, 169, 0, 162,
 	10, 146, 68, 19, 0, 16, 149, 11, 128, 1, 80, 85, 9, 68, 21, 0, 0, 21, 8, 0, 0, 0, 16, 0,
-	8, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 164, 3, 0, 0, 0, 0, 0, 0, 0,
-	0, 0, 0, 0, 0, 0, 0, 64, 2, 0, 0, 0, 0, 0, 96, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-	0, 0, 0, 0, 72, 0, 0, 0, 0, 64, 52, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 4, 0, 0, 0, 0, 0,
-	0, 0, 16, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 64, 2, 0, 0, 0,
-	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 16, 0, 0, 0, 0, 0, 0, 128, 170, 202, 170, 170, 170,
-	170, 170, 170, 10, 0, 0, 0, 0, 0, 0, 0, 170, 210, 170, 170, 170, 170, 170, 170, 42, 0, 0, 0, 0,
-	0, 0, 0, 168, 82, 85, 85, 85, 85, 85, 85, 85, 1, 0, 0, 0, 0, 0, 0, 0, 33, 132, 32, 198,
-	32, 165, 148, 98, 14, 66, 73, 45, 198, 88, 115, 207, 65, 23, 229, 164, 213, 94, 0, 0, 0, 0, 0, 0,
-	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 72, 146, 72, 89, 150, 133, 76, 150, 36, 73, 146, 36,
-	73, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 128, 32, 6, 41, 230, 160, 4, 128, 82, 139, 53, 247, 96, 148,
-	147, 2, 0, 64, 181, 0, 80, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-	0, 0, 0, 0, 0, 0, 0, 0, 0, 9, 0, 0, 0, 0, 0, 0, 0,
+	8, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 233, 0, 0, 0, 0, 0, 0, 0,
+	0, 0, 0, 0, 0, 0, 0, 0, 64, 2, 0, 0, 0, 0, 0, 12, 0, 0, 0, 0, 0, 0, 0, 0,
+	0, 0, 0, 0, 0, 36, 0, 0, 0, 0, 32, 26, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 4, 0, 0, 0, 0, 0, 0, 0, 32, 0, 0, 0, 0,
+	0, 0, 0, 0, 33, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 144, 0, 0,
+	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 16, 0, 0, 0, 0, 0, 0, 0, 85, 149, 85,
+	85, 85, 85, 85, 85, 85, 0, 0, 0, 0, 0, 0, 0, 80, 149, 86, 85, 85, 85, 85, 85, 85, 5, 0,
+	0, 0, 0, 0, 0, 0, 85, 170, 170, 170, 170, 170, 170, 170, 170, 0, 0, 0, 0, 0, 0, 0, 128, 16,
+	66, 16, 99, 144, 82, 74, 49, 7, 161, 164, 22, 99, 172, 185, 231, 160, 139, 114, 210, 106, 47, 6, 0, 0,
+	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 128, 36, 137, 148, 101, 89, 200, 100, 73,
+	146, 36, 73, 146, 36, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 8, 98, 144, 98, 14, 74, 0, 40, 181,
+	88, 115, 15, 70, 57, 105, 181, 0, 0, 0, 0, 37, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 9, 0, 0, 0, 0, 0, 0, 0,
 }

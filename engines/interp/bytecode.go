@@ -36,6 +36,8 @@ const (
 	opDiv         //
 	opInto        //
 	opMin         //
+	opAbove       //
+	opAboveImm    // acc = term > keep
 	opMinImm      // acc = min(term, keep)
 	opNonZero     // acc = (acc*keep + term != 0) xor the flag zero
 	opStore       // cell = cell&keep + acc
@@ -55,7 +57,7 @@ const (
 
 func (op opcode) String() string {
 	return strings.Fields(`halt k t kk tk tt ttk branch k-branch kk-branch tk-branch k-loop t-loop tk-loop ttt-loop
-		load load-slot acc-term add mul div into min min-imm non-zero store store-slot add-slot read put
+		load load-slot acc-term add mul div into min above above-imm min-imm non-zero store store-slot add-slot read put
 		branch-on-acc jump move scan save restore check hang`)[op]
 }
 

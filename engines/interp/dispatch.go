@@ -14,6 +14,13 @@ func (s *step[C]) t(p unsafe.Pointer) {
 	*cell = *cell&s.keep + (*(*C)(unsafe.Add(p, s.src))*s.coef + s.add)
 }
 
+func flag(b bool) uint8 {
+	if b {
+		return 1
+	}
+	return 0
+}
+
 func (in *instr[C]) tested(p unsafe.Pointer) C { return *(*C)(unsafe.Add(p, in.test)) }
 
 // taken returns the instruction before in's target.
@@ -97,11 +104,11 @@ func (m *machine[C]) dispatch(in *instr[C], p unsafe.Pointer) (*instr[C], unsafe
 		case opMinImm:
 			m.acc = C(min(uint64(in.steps[0].term(p)), uint64(in.steps[0].keep)))
 		case opNonZero:
-			var flag C
-			if (m.acc*in.steps[0].keep+in.steps[0].term(p) == 0) == in.zero {
-				flag = 1
-			}
-			m.acc = flag
+			m.acc = C(flag((m.acc*in.steps[0].keep+in.steps[0].term(p) == 0) == in.zero))
+		case opAbove:
+			m.acc = C(flag(C(*m.slot(in.test)) > m.acc))
+		case opAboveImm:
+			m.acc = C(flag(in.steps[0].term(p) > in.steps[0].keep))
 		case opStore:
 			cell := (*C)(unsafe.Add(p, in.steps[0].dst))
 			*cell = *cell&in.steps[0].keep + m.acc

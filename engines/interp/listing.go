@@ -55,9 +55,9 @@ func (e *executable[C]) describe(index int) string {
 		add(term(s))
 	case opAccTerm, opNonZero, opPut:
 		add(strings.TrimPrefix(fmt.Sprintf("%d*acc+%s", s.keep, term(s)), "0*acc+"))
-	case opMinImm:
+	case opMinImm, opAboveImm:
 		add(fmt.Sprintf("%s, %d", term(s), s.keep))
-	case opLoadSlot, opAdd, opMul, opDiv, opInto, opMin, opStoreSlot, opSave, opRestore:
+	case opLoadSlot, opAdd, opMul, opDiv, opInto, opMin, opAbove, opStoreSlot, opSave, opRestore:
 		add(fmt.Sprint("slot ", in.test))
 	case opStore:
 		assign(s, "acc")

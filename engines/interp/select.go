@@ -1,10 +1,10 @@
 package interp
 
 import (
-	"slices"
 	"unsafe"
 
 	"github.com/bfbench/bfbench/engines"
+	"github.com/bfbench/bfbench/engines/internal/grow"
 	"github.com/bfbench/bfbench/engines/lower"
 )
 
@@ -45,10 +45,7 @@ func (e *emitter[C]) act(rule int, n *lower.Node, kids []operand[C]) operand[C] 
 		if e.note != nil {
 			e.note(rule, n)
 		}
-		if len(e.code) == cap(e.code) {
-			e.code = slices.Grow(e.code, len(e.code)) // append would copy long code five times over
-		}
-		e.code = append(e.code, in)
+		e.code = grow.Append(e.code, in)
 	}
 	return value
 }
@@ -163,6 +160,10 @@ func (e *emitter[C]) plain(rule int, n *lower.Node, kids []operand[C], last step
 		binary(opMin)
 	case burmMinImmRule:
 		with(opMinImm, assign(0, last.add, kids[0].step))
+	case burmAboveRule:
+		binary(opAbove)
+	case burmAboveImmRule:
+		with(opAboveImm, assign(0, last.add, kids[0].step))
 	case burmNonZeroRule, burmIsZeroRule:
 		with(opNonZero, step[C]{keep: 1})
 		in.zero = rule == burmIsZeroRule

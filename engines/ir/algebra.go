@@ -66,7 +66,7 @@ func (w Width) Apply(op Op, x, y Expr) Expr {
 	if x.IsLit() && y.IsLit() {
 		return Lit(w.Calc(op, x.Const, y.Const))
 	}
-	if x.IsZero() || y.IsZero() && op != NonZero {
+	if x.IsZero() || y.IsZero() && op != NonZero && op != Above {
 		return Expr{}
 	}
 	if (op == Mul || op == Min) && compare(x, y) < 0 {
@@ -91,12 +91,30 @@ func (w Width) Apply(op Op, x, y Expr) Expr {
 			return x
 		}
 	case NonZero:
-		if w.IsFlag(x) {
+		if w.isFlag(x) {
 			return x
+		}
+		if above, ok := w.excess(x); ok {
+			return above
 		}
 		x = w.Monic(x)
 	}
 	return NewCall(op, x, y)
+}
+
+// excess returns a > b, if x is an odd multiple of a - min(a, b).
+func (w Width) excess(x Expr) (Expr, bool) {
+	for _, t := range x.Terms {
+		if c := t.Call; c != nil && c.Op == Min && t.Coef&1 == 1 {
+			switch a := w.AddScaled(t.Atom(), x, -w.Inverse(t.Coef)); {
+			case a.Equal(c.X):
+				return NewCall(Above, c.X, c.Y), true
+			case a.Equal(c.Y):
+				return NewCall(Above, c.Y, c.X), true
+			}
+		}
+	}
+	return x, false
 }
 
 // Monic returns the multiple of x that stands for all those that are zero
@@ -109,9 +127,9 @@ func (w Width) Monic(x Expr) Expr {
 	return w.Scale(x, w.Inverse(lead>>bits.TrailingZeros64(lead)))
 }
 
-// IsFlag reports whether x is a NonZero or one minus a NonZero.
-func (w Width) IsFlag(x Expr) bool {
-	if len(x.Terms) != 1 || x.Terms[0].Call == nil || x.Terms[0].Call.Op != NonZero {
+// isFlag reports whether x is a comparison or one minus a comparison.
+func (w Width) isFlag(x Expr) bool {
+	if len(x.Terms) != 1 || x.Terms[0].Call == nil || x.Terms[0].Call.Op < Above {
 		return false
 	}
 	coef := x.Terms[0].Coef
@@ -138,7 +156,7 @@ func (w Width) product(x, y Expr) Expr {
 	return NewCall(Mul, x, y)
 }
 
-var opSizes = [...]int{Mul: 1, Into: 8, Div: 6, Min: 2, NonZero: 1}
+var opSizes = [...]int{Mul: 1, Into: 8, Div: 6, Min: 2, Above: 1, NonZero: 1}
 
 // NewCall returns op applied to x and y, as it stands.
 func NewCall(op Op, x, y Expr) Expr {

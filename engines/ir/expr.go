@@ -37,6 +37,7 @@ const (
 	Into              // the least n with n*Y equal to X, or 0 if there is none
 	Div               // X divided by Y, rounded down, or 0 if Y is 0
 	Min               // the smaller of X and Y
+	Above             // 1 if X is greater than Y, else 0
 	NonZero           // 0 if X is 0, else 1
 )
 

@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"math/bits"
 	"slices"
+
+	"github.com/bfbench/bfbench/engines/internal/grow"
 )
 
 // Options says what program Parse makes of a source.
@@ -130,12 +132,7 @@ func (p *parser) endEffect() {
 	}
 }
 
-func (p *parser) push(s Stmt) {
-	if len(p.stmts) == cap(p.stmts) {
-		p.stmts = slices.Grow(p.stmts, len(p.stmts)) // append would copy a long list five times over
-	}
-	p.stmts = append(p.stmts, s)
-}
+func (p *parser) push(s Stmt) { p.stmts = grow.Append(p.stmts, s) }
 
 // use adds a statement that reads or writes the head's cell.
 func (p *parser) use(s Stmt) {

@@ -152,6 +152,8 @@ func (c *Call) String() string {
 		return fmt.Sprintf("(%v * %v)", c.X, c.Y)
 	case Div:
 		return fmt.Sprintf("(%v / %v)", c.X, c.Y)
+	case Above:
+		return fmt.Sprintf("(%v > %v)", c.X, c.Y)
 	case NonZero:
 		return fmt.Sprintf("(%v != 0)", c.X)
 	case Into:

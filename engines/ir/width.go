@@ -52,6 +52,8 @@ func (w Width) Calc(op Op, x, y uint64) uint64 {
 		return x / y
 	case Min:
 		return min(x, y)
+	case Above:
+		return min(x-min(x, y), 1)
 	default:
 		return min(x, 1)
 	}

@@ -1,6 +1,10 @@
 package lower
 
-import "github.com/bfbench/bfbench/engines/ir"
+import (
+	"slices"
+
+	"github.com/bfbench/bfbench/engines/ir"
+)
 
 func (l *lowerer) newLabel() int64 {
 	l.labels++
@@ -33,17 +37,17 @@ func (l *lowerer) loop(s *ir.Stmt) {
 	atTop := l.cache
 	l.add(l.leaf(Label, top))
 	carried.Add(0)
-	copies := l.copies(s.Body)
-	for i := range copies {
+	exits := make([]int64, l.copies(s.Body)-1)
+	for i := range exits {
 		l.block(s.Body, carried)
-		l.pos = s.Pos
+		exits[i] = l.newLabel()
 		l.endTemps()
-		if i < copies-1 {
-			move := l.movePointer(lag)
-			l.jump(IfZero, move, l.variable(0), done)
-			skipped.intersect(&l.cache)
-		}
+		l.jump(IfZero, l.leaf(Stay, 0), l.variable(0), exits[i])
+		skipped.clear()
 	}
+	l.block(s.Body, carried)
+	l.pos = s.Pos
+	l.endTemps()
 	l.refill(atTop, l.head-lag)
 	op := IfNonZero
 	if s.Body.Summary().Flat {
@@ -51,9 +55,15 @@ func (l *lowerer) loop(s *ir.Stmt) {
 	}
 	move := l.movePointer(lag)
 	l.jump(op, move, l.variable(0), top)
-	if s.Entered && copies == 1 {
+	if len(exits) > 0 {
+		l.jump(Jump, l.leaf(Stay, 0), nil, done)
+	} else if s.Entered {
 		l.flush()
 		return
+	}
+	for _, exit := range slices.Backward(exits) { // each makes the move of one trip
+		l.define(exit)
+		l.add(l.leaf(Move, int64(s.Body.Summary().Net)))
 	}
 	l.cache.intersect(&skipped)
 	l.define(done)
@@ -64,10 +74,14 @@ func (l *lowerer) loop(s *ir.Stmt) {
 const maxUnrolled = 3
 
 func (l *lowerer) copies(body *ir.Block) int {
-	if len(body.Stmts) != 1 || body.Stmts[0].Kind != ir.Effect || body.Stmts[0].Move == 0 || len(body.Stmts[0].Assigns) > maxUnrolled {
+	if len(body.Stmts) != 1 || l.target.Unroll < 2 {
 		return 1
 	}
-	return max(l.target.Unroll, 1)
+	s := &body.Stmts[0]
+	if s.Kind != ir.Effect || s.Move == 0 || len(s.Assigns) > maxUnrolled || abs(int64(l.head))+int64(l.target.Unroll)*abs(int64(s.Move)) > maxLag {
+		return 1
+	}
+	return l.target.Unroll
 }
 
 func (l *lowerer) branch(s *ir.Stmt, soon *ir.Cells) {

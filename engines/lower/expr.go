@@ -54,8 +54,8 @@ func (l *lowerer) expr(e ir.Expr) *Node { return l.sum(e, -1) }
 // sum returns the tree of a shallow e without its term number skip. It opens
 // with something positive if it can, and otherwise closes with the constant.
 func (l *lowerer) sum(e ir.Expr, skip int) *Node {
-	if e.Const == 1 && l.w.IsFlag(e) {
-		return l.node(IsZero, l.expr(e.Terms[0].Call.X), nil)
+	if t := e.Terms; e.Const == 1 && len(t) == 1 && t[0].Coef == l.w.Max() && t[0].Call != nil && t[0].Call.Op == ir.NonZero {
+		return l.node(IsZero, l.expr(t[0].Call.X), nil)
 	}
 	var tree *Node
 	add := func(n *Node) {
@@ -97,7 +97,7 @@ func (l *lowerer) term(t ir.Term, coef uint64) *Node {
 	case t.Call.Op == ir.NonZero:
 		n = l.node(NonZero, l.expr(t.Call.X), nil)
 	default:
-		op := [...]Op{ir.Mul: Mul, ir.Into: Into, ir.Div: Div, ir.Min: Min}[t.Call.Op]
+		op := [...]Op{ir.Mul: Mul, ir.Into: Into, ir.Div: Div, ir.Min: Min, ir.Above: Above}[t.Call.Op]
 		n = l.node(op, l.expr(t.Call.X), l.expr(t.Call.Y))
 	}
 	if coef != 1 {

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/bfbench/bfbench/engines/internal/grow"
 	"github.com/bfbench/bfbench/engines/ir"
 )
 
@@ -163,7 +164,7 @@ func (l *lowerer) lookAhead(stmts []ir.Stmt, soon ir.Cells) int {
 	if l.target.Registers == 0 {
 		return base
 	}
-	l.soon = slices.Grow(l.soon, len(stmts))[:base+len(stmts)]
+	l.soon = grow.Room(l.soon, len(stmts))[:base+len(stmts)]
 	for i := len(stmts) - 1; i >= 0; i-- {
 		s := &stmts[i]
 		if s.Kind == ir.Effect {

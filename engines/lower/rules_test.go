@@ -120,7 +120,7 @@ func TestTablesAreCurrent(t *testing.T) {
 func TestGrammarsNumberTheOperatorsAlike(t *testing.T) {
 	for _, target := range []*lower.Target{amd64.Target(), interp.Target()} {
 		declared := strings.Join(strings.Fields(target.Grammar), " ")
-		for op := lower.Const; op <= lower.Enter; op++ {
+		for op := lower.Const; op <= lower.End; op++ {
 			if !strings.Contains(declared, fmt.Sprintf(" %v=%d ", op, op)) && (op != lower.Reg || target.Registers > 0) {
 				t.Errorf("the %s grammar does not declare %v=%d", target.Name, op, op)
 			}

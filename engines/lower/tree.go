@@ -40,6 +40,7 @@ const (
 	Div
 	Into
 	Min
+	Above
 	NonZero
 	IsZero
 	Input // the next byte of input, or at the end of input its operand
@@ -52,8 +53,10 @@ const (
 	Move // move the pointer by Value
 
 	Label     // define label Value
+	Jump      // do the move, and go to label Value
 	IfZero    // do the left move, then go to label Value if right is zero
 	IfNonZero // likewise if it is not
+	Enter     // an IfZero that skips the loop after it
 	Repeat    // an IfNonZero back to the last Label
 
 	Scan    // unless left equals right, move by Stride until the cell at Value does
@@ -64,14 +67,11 @@ const (
 
 	Seq // a statement and the rest of the list
 	End
-
-	Jump  // do the move, and go to label Value
-	Enter // an IfZero that skips the loop after it
 )
 
 func (op Op) String() string {
-	return strings.Fields(`? Const Scale Lea Pow2 Wide Cell Slot Reg Add Neg Mul Div Into Min NonZero IsZero Input
-		Store Update Output Stay Move Label IfZero IfNonZero Repeat Scan Save Restore Check Hang Seq End Jump Enter`)[op]
+	return strings.Fields(`? Const Scale Lea Pow2 Wide Cell Slot Reg Add Neg Mul Div Into Min Above NonZero IsZero Input
+		Store Update Output Stay Move Label Jump IfZero IfNonZero Enter Repeat Scan Save Restore Check Hang Seq End`)[op]
 }
 
 // Node is a labelled tree.
@@ -87,7 +87,7 @@ type Node struct {
 // String spells n as a grammar's patterns are spelled, with values in brackets.
 func (n *Node) String() string {
 	text := n.Op.String()
-	if n.Op <= Reg || n.Op >= Move && n.Op < Hang || n.Op >= Jump {
+	if n.Op <= Reg || n.Op >= Move && n.Op < Hang {
 		text += fmt.Sprintf("[%d]", n.Value)
 	}
 	switch {

@@ -1,6 +1,7 @@
 package passes
 
 import (
+	"github.com/bfbench/bfbench/engines/internal/grow"
 	"github.com/bfbench/bfbench/engines/ir"
 )
 
@@ -75,7 +76,7 @@ func (k *knower) needs(s *ir.Stmt) bool {
 }
 
 func (k *knower) save() *facts {
-	k.saved = append(k.saved, k.facts)
+	k.saved = grow.Append(k.saved, k.facts)
 	return &k.saved[len(k.saved)-1]
 }
 

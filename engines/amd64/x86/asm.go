@@ -4,6 +4,8 @@ package x86
 import (
 	"encoding/binary"
 	"slices"
+
+	"github.com/bfbench/bfbench/engines/internal/grow"
 )
 
 // Label is a place in the code, which jumps may name before it is bound.
@@ -30,15 +32,11 @@ func (a *Asm) Len() int { return len(a.code) }
 func (a *Asm) Bytes(data ...byte) { a.code = append(a.code, data...) }
 
 // Reserve makes room for n more bytes.
-func (a *Asm) Reserve(n int) {
-	if cap(a.code)-len(a.code) < n {
-		a.code = slices.Grow(a.code, max(n, len(a.code))) // append alone would copy long code five times over
-	}
-}
+func (a *Asm) Reserve(n int) { a.code = grow.Room(a.code, n) }
 
 // NewLabel returns a label that is not bound yet.
 func (a *Asm) NewLabel() Label {
-	a.labels = append(a.labels, -1)
+	a.labels = grow.Append(a.labels, -1)
 	return Label(len(a.labels) - 1)
 }
 
@@ -75,7 +73,7 @@ const longJump = 0xe9
 
 func (a *Asm) distance(l Label, jump bool) {
 	a.Bytes(0, 0, 0, 0)
-	a.fixups = append(a.fixups, fixup{int32(len(a.code)), l, jump})
+	a.fixups = grow.Append(a.fixups, fixup{int32(len(a.code)), l, jump})
 }
 
 // shortJump encodes a jump with an 8-bit distance, if l is bound and that near.
