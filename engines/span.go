@@ -55,7 +55,11 @@ func (s *Span[C]) Reach(n int) bool {
 
 func (s *Span[C]) allocate() {
 	used := s.high - s.low
-	room := max(0, min(used+spanStep, s.limit-used)) + s.margin
+	more := used + spanStep
+	if used > s.limit/16 { // doubling on would hold several copies, and pages not touched are free
+		more = s.limit
+	}
+	room := max(0, min(more, s.limit-used)) + s.margin
 	first, end := s.low-room, s.high+room
 	if old := s.Cells; old != nil { // grow only at the end that is full
 		if s.low-s.margin >= s.First {
@@ -67,10 +71,20 @@ func (s *Span[C]) allocate() {
 	}
 	cells := make([]C, end-first)
 	if s.Cells != nil {
-		copy(cells[s.First-first:], s.Cells)
+		touched, at := s.touched()
+		copy(cells[at-first:], touched)
 	}
 	s.Cells, s.First = cells, first
 }
 
+// touched returns the cells that may not be zero, and the number of the first.
+func (s *Span[C]) touched() (cells []C, first int) {
+	first = max(s.First, s.low-s.margin)
+	return s.Cells[first-s.First : min(len(s.Cells), s.high+s.margin-s.First)], first
+}
+
 // Tape copies the span.
-func (s *Span[C]) Tape(head int) *Tape { return NewTape(s.Cells, s.First, head) }
+func (s *Span[C]) Tape(head int) *Tape {
+	cells, first := s.touched()
+	return NewTape(cells, first, head)
+}

@@ -112,6 +112,16 @@ func TestStopsHaveTheSameWords(t *testing.T) {
 	}
 }
 
+func TestCapOnAddressSpace(t *testing.T) {
+	const capped = "test.b: the tape ran past the memory limit of 68719476736 bytes (see --memory): the system's cap on address space lowered that limit\n"
+	source := "+.[" + strings.Repeat(">", 1<<20) + "+]"
+	for _, command := range []string{"bfbench exec --engine jit", "bfbench exec --engine aot", "bfbench compile -o test"} {
+		p := newProcess(t, source, "sh", "-c", "ulimit -v 8000000; "+command+" --memory 64GiB test.b && exec ./test")
+		p.start()
+		p.expect("exit status 3", capped)
+	}
+}
+
 func TestFullDisk(t *testing.T) {
 	eachWay(t, "+[.]", nil, func(_ *testing.T, p *process) {
 		full := must(os.OpenFile("/dev/full", os.O_WRONLY, 0))

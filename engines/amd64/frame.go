@@ -72,6 +72,13 @@ const (
 	maxGrowth = 1 << 20
 )
 
+// Where the system caps address space, a host tries a quarter of the limit until
+// that fits or is under MinTapeLimit. Running out is then reported with CappedTape.
+const (
+	MinTapeLimit = 4 << 20
+	CappedTape   = "the system's cap on address space lowered that limit"
+)
+
 // TapeSize returns Frame.Limit, and how much to reserve on each side of Origin.
 // The limit allows for what is mapped or touched ahead of need, and the rest is
 // a guard that is wider than the code can jump.

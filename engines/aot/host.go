@@ -18,11 +18,13 @@ const (
 )
 
 // The host's memory holds the output buffer, the input buffer, a word that is
-// set once input has ended, the signal that has asked it to stop, and then the Frame. These are offsets from that.
+// set once input has ended, the signal that has asked it to stop, a word
+// that is set if the tape is smaller than was asked for, and then the Frame. These are offsets from that.
 const (
 	buffer     = 64 << 10
 	inputEnded = -64
 	stopSignal = inputEnded + 8
+	tapeCapped = inputEnded + 16
 	inBuffer   = inputEnded - buffer
 	outBuffer  = inBuffer - buffer - engines.OutputSlack
 )
@@ -81,11 +83,6 @@ func (e Engine) link(p *engines.Program) (image, error) {
 
 func (h *host) set(field uintptr, value x86.Operand) { h.Mov(8, amd64.Field(field), value) }
 
-func (h *host) setNumber(field uintptr, n int64) {
-	h.Mov(8, x86.CX, x86.Imm(n))
-	h.set(field, x86.CX)
-}
-
 func (h *host) setLabel(field uintptr, l x86.Label) {
 	h.Address(x86.CX, l)
 	h.set(field, x86.CX)
@@ -93,24 +90,13 @@ func (h *host) setLabel(field uintptr, l x86.Label) {
 
 func (h *host) setUp(start x86.Label) {
 	noMemory, piped, ready := h.NewLabel(), h.NewLabel(), h.NewLabel()
-	h.mmap(int64(h.code.Bytes())-outBuffer, protReadWrite, noMemory)
+	h.mmap(x86.Imm(int64(h.code.Bytes())-outBuffer), protReadWrite, noMemory)
 	h.Lea(8, x86.BP, x86.At(x86.AX, -outBuffer))
 	h.set(unsafe.Offsetof(frame.Out), x86.AX)
 	h.setLabel(unsafe.Offsetof(frame.Resume), start)
 	h.setLabel(unsafe.Offsetof(frame.Yield), h.runtime.Yield)
 
-	limit, side := h.code.TapeSize(h.program.Dialect)
-	h.mmap(2*side, protNone, noMemory)
-	h.set(unsafe.Offsetof(frame.ReserveLow), x86.AX)
-	h.setNumber(unsafe.Offsetof(frame.Reserve), 2*side)
-	h.setNumber(unsafe.Offsetof(frame.Limit), limit)
-	h.Mov(8, x86.CX, x86.Imm(side))
-	h.Op(x86.Add, 8, x86.AX, x86.CX)
-	for _, field := range []uintptr{
-		unsafe.Offsetof(frame.Origin), unsafe.Offsetof(frame.Pointer), unsafe.Offsetof(frame.Low), unsafe.Offsetof(frame.High),
-	} {
-		h.set(field, x86.AX)
-	}
+	h.reserveTape(noMemory)
 
 	h.Lea(8, x86.BX, x86.At(x86.BP, outBuffer+buffer))
 	h.Lea(8, x86.DX, x86.At(x86.BP, inBuffer))
@@ -126,9 +112,43 @@ func (h *host) setUp(start x86.Label) {
 	h.handleSignals(h.runtime.Handler)
 	h.Jump(ready)
 	h.Bind(noMemory)
-	h.say(h.program.Name + ": cannot reserve address space for the tape (a smaller --memory needs less)\n")
+	h.say(h.program.Name + ": cannot reserve address space for the tape\n")
 	h.syscall(sysExit, x86.Imm(exitFailure))
 	h.Bind(ready)
+}
+
+// reserveTape takes address space for the tape, or less if the system caps that.
+func (h *host) reserveTape(failed x86.Label) {
+	const page = 4096
+	limit, side, refused, done := x86.BX, x86.R(12), h.NewLabel(), h.NewLabel()
+	wholeLimit, wholeSide := h.code.TapeSize(h.program.Dialect)
+	h.Mov(8, limit, x86.Imm(wholeLimit))
+	h.Mov(8, side, x86.Imm(wholeSide))
+	again := h.Here()
+	h.Lea(8, x86.SI, x86.At(side, 0).Plus(side, 1))
+	h.set(unsafe.Offsetof(frame.Reserve), x86.SI)
+	h.mmap(x86.SI, protNone, refused)
+	h.set(unsafe.Offsetof(frame.ReserveLow), x86.AX)
+	h.set(unsafe.Offsetof(frame.Limit), limit)
+	h.Op(x86.Add, 8, x86.AX, side)
+	for _, field := range []uintptr{
+		unsafe.Offsetof(frame.Origin), unsafe.Offsetof(frame.Pointer), unsafe.Offsetof(frame.Low), unsafe.Offsetof(frame.High),
+	} {
+		h.set(field, x86.AX)
+	}
+	h.Jump(done)
+
+	h.Bind(refused)
+	h.Op(x86.Cmp, 8, limit, x86.Imm(amd64.MinTapeLimit))
+	h.JumpIf(x86.Less, failed)
+	h.Mov(4, x86.At(x86.BP, tapeCapped), x86.Imm(1))
+	h.Lea(8, x86.AX, x86.At(limit, 0).Plus(limit, 2))
+	h.Shr(8, x86.AX, x86.Imm(2))
+	h.Op(x86.And, 8, x86.AX, x86.Imm(-page))
+	h.Op(x86.Sub, 8, limit, x86.AX)
+	h.Op(x86.Sub, 8, side, x86.AX)
+	h.Jump(again)
+	h.Bind(done)
 }
 
 // findVectorLevel leaves the best amd64.Level in DI.
@@ -203,7 +223,15 @@ func (h *host) serve() {
 		if outcome.HasPos() {
 			h.sayPlace(places)
 		}
-		h.say(": " + outcome.Explain(h.program.Dialect) + "\n")
+		h.say(": " + outcome.Explain(h.program.Dialect))
+		if outcome == engines.OutOfMemory {
+			whole := h.NewLabel()
+			h.Op(x86.Cmp, 4, x86.At(x86.BP, tapeCapped), x86.Imm(0))
+			h.JumpIf(x86.Equal, whole)
+			h.say(": " + amd64.CappedTape)
+			h.Bind(whole)
+		}
+		h.say("\n")
 		h.syscall(sysExit, x86.Imm(exitStopped))
 	}
 }

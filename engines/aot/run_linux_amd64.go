@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/bfbench/bfbench/engines"
+	"github.com/bfbench/bfbench/engines/amd64"
 	"github.com/bfbench/bfbench/engines/external"
 	"github.com/bfbench/bfbench/engines/ir"
 )
@@ -63,6 +64,10 @@ func (e *executable) Run(ctx context.Context, job engines.Job) (engines.Result, 
 
 // readStop takes the outcome and position from the executable's last words.
 func (e *executable) readStop(result *engines.Result, message string) {
+	if strings.HasSuffix(message, amd64.CappedTape) {
+		result.Outcome, result.Detail = engines.OutOfMemory, amd64.CappedTape
+		return
+	}
 	for _, outcome := range stopOutcomes {
 		place, ok := strings.CutSuffix(message, ": "+outcome.Explain(e.program.Dialect))
 		if !ok {

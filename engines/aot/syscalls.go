@@ -32,8 +32,8 @@ func (h *host) syscall(number int64, args ...x86.Operand) {
 	h.Syscall()
 }
 
-func (h *host) mmap(size, protection int64, failed x86.Label) {
-	h.syscall(sysMmap, x86.Imm(0), x86.Imm(size), x86.Imm(protection), x86.Imm(privateAnonymous), x86.Imm(-1), x86.Imm(0))
+func (h *host) mmap(size x86.Operand, protection int64, failed x86.Label) {
+	h.syscall(sysMmap, x86.Imm(0), size, x86.Imm(protection), x86.Imm(privateAnonymous), x86.Imm(-1), x86.Imm(0))
 	h.Test(8, x86.AX, x86.AX)
 	h.JumpIf(x86.Less, failed)
 }

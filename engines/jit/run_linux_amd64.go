@@ -87,6 +87,9 @@ func (e *executable) run(ctx context.Context, pages []byte, job engines.Job) (en
 	}
 	port := engines.NewPort(ctx, job)
 	result := serve(ctx, f, port)
+	if result.Outcome == engines.OutOfMemory && t.capped {
+		result.Detail = amd64.CappedTape
+	}
 	if job.KeepTape {
 		result.Tape = t.snapshot(e.Head)
 	}

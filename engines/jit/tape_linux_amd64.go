@@ -15,7 +15,8 @@ import (
 type tape struct {
 	frame  *amd64.Frame
 	memory []byte
-	size   int // of a cell
+	size   int  // of a cell
+	capped bool // it is smaller than was asked for
 }
 
 func newTape(f *amd64.Frame, code *amd64.Code, d engines.Dialect, start *engines.Tape) (tape, error) {
@@ -29,11 +30,20 @@ func newTape(f *amd64.Frame, code *amd64.Code, d engines.Dialect, start *engines
 	}
 	limit, side := code.TapeSize(d)
 	first, end := low*size&-page-page, high*size&-page+page // offsets from the origin
-	memory, err := unix.Mmap(-1, 0, 2*int(side)+end-first, unix.PROT_NONE, unix.MAP_PRIVATE|unix.MAP_ANON|unix.MAP_NORESERVE)
-	if err != nil {
-		return tape{}, fmt.Errorf("cannot reserve address space for the tape (a smaller --memory needs less): %w", err)
+	reserve := func() ([]byte, error) {
+		return unix.Mmap(-1, 0, 2*int(side)+end-first, unix.PROT_NONE, unix.MAP_PRIVATE|unix.MAP_ANON|unix.MAP_NORESERVE)
 	}
-	t, mapped := tape{f, memory, size}, memory[side:][:end-first]
+	memory, err := reserve()
+	capped := err != nil
+	for err != nil && limit >= amd64.MinTapeLimit {
+		less := limit / 4 * 3 & -int64(page)
+		limit, side = limit-less, side-less
+		memory, err = reserve()
+	}
+	if err != nil {
+		return tape{}, fmt.Errorf("cannot reserve address space for the tape: %w", err)
+	}
+	t, mapped := tape{f, memory, size, capped}, memory[side:][:end-first]
 	if err := unix.Mprotect(mapped, unix.PROT_READ|unix.PROT_WRITE); err != nil {
 		_ = t.release()
 		return tape{}, fmt.Errorf("mapping the tape: %w", err)
