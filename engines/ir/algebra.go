@@ -146,14 +146,33 @@ func (w Width) product(x, y Expr) Expr {
 			if t.Coef != 1 {
 				return w.Scale(w.Apply(Mul, t.Atom(), y), t.Coef)
 			}
-			// A test of y changes nothing about a multiple of y.
-			if t.Call != nil && t.Call.Op == NonZero && (x.Equal(y) || t.Call.X.Equal(w.Monic(y))) {
-				return y
+			if x.Equal(y) && w.isFlag(x) {
+				return x
+			}
+			if product, ok := w.gate(t, y); ok {
+				return product
 			}
 		}
 		x, y = y, x
 	}
 	return NewCall(Mul, x, y)
+}
+
+// gate multiplies y by the atom t, if that is a test of some value of which y
+// holds a multiple. The test changes nothing about that part of y.
+func (w Width) gate(t Term, y Expr) (Expr, bool) {
+	if t.Call == nil || t.Call.Op != NonZero {
+		return y, false
+	}
+	tested := t.Call.X
+	for _, s := range y.Terms {
+		if lead := tested.Terms[0]; lead.Coef == 1 && compareAtoms(s, lead) == 0 {
+			if rest := w.AddScaled(y, tested, -s.Coef); len(rest.Terms) < len(y.Terms) {
+				return w.AddScaled(w.Apply(Mul, t.Atom(), rest), tested, s.Coef), true
+			}
+		}
+	}
+	return y, false
 }
 
 var opSizes = [...]int{Mul: 1, Into: 8, Div: 6, Min: 2, Above: 1, NonZero: 1}
