@@ -2,6 +2,7 @@ package bench
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"math"
 	"strconv"
@@ -55,7 +56,7 @@ type benchFile struct {
 // since benchstat would not compare results whose configurations differ.
 func (f *benchFile) begin(s Setup) {
 	f.setup = s
-	fmt.Fprintf(f, "# bfbench %s, %s, -O %s\n", s.Commit, s.Go, s.Optimizations)
+	fmt.Fprintf(f, "# commit %s, %s, -O %s\n", cmp.Or(s.Commit, "unknown"), s.Go, s.Optimizations)
 }
 
 func (f *benchFile) programs(r *Run) {

@@ -23,8 +23,9 @@ const (
 
 // expectation is what is known about the right way to run a case.
 type expectation struct {
-	program *engines.Program
-	want    oracle.Observation
+	program   *engines.Program
+	want      oracle.Observation
+	overruled *oracle.Observation // the run of the reference, if the expected output contradicts it
 	// Where the reference did not finish, the first engine that did stands in for it.
 	witness *trial
 	seen    oracle.Observation // by the witness
@@ -42,10 +43,13 @@ func expect(ctx context.Context, c *corpus.Case, plan Plan) (*expectation, error
 	ctx, cancel := plan.limit(ctx)
 	defer cancel()
 	want, err := oracle.Reference(ctx, p, oracle.Options{Input: c.Input}, steps)
+	e := &expectation{program: p, want: want}
 	if c.HasOutput && (!finished(want) || !bytes.Equal(want.Output, c.Output)) {
-		want = oracle.Expect(c.Output)
+		if e.want = oracle.Expect(c.Output); finished(want) {
+			e.overruled = &want
+		}
 	}
-	return &expectation{program: p, want: want}, err
+	return e, err
 }
 
 func finished(o oracle.Observation) bool {
@@ -68,8 +72,12 @@ func (e *expectation) judge(t *trial, got oracle.Observation) {
 		t.Status, t.Detail = Unchecked, verdict.Detail
 	}
 	switch {
+	case verdict.Kind == oracle.WrongOutput && e.overruled != nil && bytes.Equal(e.overruled.Output, got.Output):
+		t.fail(Wrong, verdict.String()+"\nthe reference prints the same, so check the expected output and the dialect")
 	case verdict.Mismatch():
 		t.fail(Wrong, verdict.String())
+	case got.Capped:
+		t.fail(Stopped, fmt.Sprintf("it was still printing after %d bytes", len(got.Output)))
 	case got.Outcome == engines.TimedOut && finished(e.want) && !e.want.Given && got.Detail == "":
 		t.fail(Timeout, fmt.Sprintf("the reference ends after %d commands", e.want.Steps))
 	case got.Outcome == engines.TimedOut:

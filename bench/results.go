@@ -87,7 +87,7 @@ const (
 	Unchecked Status = "unchecked" // it ran, but nothing could say what is right
 	Wrong     Status = "wrong"     // a mismatch, a crash or a failure to compile
 	Timeout   Status = "timeout"
-	Stopped   Status = "stopped" // it ran out of memory, which engines need not agree on
+	Stopped   Status = "stopped" // it reached the limit on memory or on output
 	NotRun    Status = "not run" // the run was interrupted first
 )
 

@@ -4,9 +4,10 @@ import "slices"
 
 // Standing is one engine's speed against its rivals, over a whole run.
 type Standing struct {
-	Engine string
-	Rivals []string // on each program the fastest of these is the yardstick
-	Ratios []Ratio
+	Engine      string
+	Rivals      []string // on each program the fastest of these is the yardstick
+	Precompiled bool     // it ran as an executable, whose compile time the ratios leave out
+	Ratios      []Ratio
 }
 
 // Ratio is how many times as fast as a rival an engine ran a program.
@@ -14,6 +15,7 @@ type Ratio struct {
 	Program      string
 	Rival        string
 	RivalSeconds float64
+	Process      bool // both were timed as whole processes
 	Estimate
 }
 
@@ -44,10 +46,10 @@ func (s Standing) Median() float64 {
 	return Median(centres).Center
 }
 
-// Workloads returns s without the programs that the rival runs in under a
-// millisecond, which measure little but the start of a run.
+// Workloads returns s without the programs that the rival runs, in process, in
+// under a millisecond, which measure little but the start of a run.
 func (s Standing) Workloads() Standing {
-	s.Ratios = slices.DeleteFunc(slices.Clone(s.Ratios), func(r Ratio) bool { return r.RivalSeconds < 1e-3 })
+	s.Ratios = slices.DeleteFunc(slices.Clone(s.Ratios), func(r Ratio) bool { return !r.Process && r.RivalSeconds < 1e-3 })
 	return s
 }
 
@@ -59,7 +61,8 @@ func (r *Run) Standings() []Standing {
 		s := Standing{Engine: e.Name, Rivals: r.rivals(e)}
 		for _, p := range r.Programs {
 			if ratio, ok := p.ratio(e.Name, s.Rivals); ok {
-				s.Ratios = append(s.Ratios, ratio)
+				m := p.On(e.Name)
+				s.Ratios, s.Precompiled = append(s.Ratios, ratio), m.Run.Process && len(m.Compile.Seconds) > 0
 			}
 		}
 		if s.Ratios != nil {
@@ -92,7 +95,7 @@ func (p Program) ratio(engine string, rivals []string) (best Ratio, ok bool) {
 			continue
 		}
 		if theirs := Median(other.Seconds); !ok || theirs.Center < best.RivalSeconds {
-			best, ok = Ratio{p.Name, rival, theirs.Center, theirs.Over(Median(own.Seconds))}, true
+			best, ok = Ratio{p.Name, rival, theirs.Center, own.Process, theirs.Over(Median(own.Seconds))}, true
 		}
 	}
 	return best, ok

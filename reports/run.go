@@ -209,8 +209,12 @@ func ratioCell(e bench.Estimate) cell {
 }
 
 func describeStanding(s bench.Standing) string {
-	if len(s.Rivals) == 1 {
-		return s.Engine + " against " + s.Rivals[0]
+	subject := s.Engine
+	if s.Precompiled {
+		subject += " (without its compile time)"
 	}
-	return s.Engine + " against the fastest of " + strings.Join(s.Rivals, ", ")
+	if len(s.Rivals) == 1 {
+		return subject + " against " + s.Rivals[0]
+	}
+	return subject + " against the fastest of " + strings.Join(s.Rivals, ", ")
 }

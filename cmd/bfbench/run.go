@@ -60,7 +60,7 @@ The exit status is 1 if a result is wrong, and 3 if a run was stopped first.`,
 			return exitFor(run.Failed(), run.Incomplete())
 		},
 	}
-	m.addFlags(cmd, time.Second)
+	m.addFlags(cmd, 3*time.Second)
 	cmd.Flags().StringArrayVar(&specs, "engine", nil, "run on `E`: naive, interp, jit, aot or NAME=COMMAND; may be repeated (default all four)")
 	complete(cmd, "engine", "naive", "interp", "jit", "aot")
 	cmd.Flags().BoolVar(&process, "process", false, "time every engine as a whole process, as happens beside an external one")
