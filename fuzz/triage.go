@@ -13,7 +13,6 @@ import (
 	"github.com/bfbench/bfbench/fuzz/diagnose"
 	"github.com/bfbench/bfbench/fuzz/reduce"
 	"github.com/bfbench/bfbench/oracle"
-	"github.com/bfbench/bfbench/oracle/trace"
 )
 
 const (
@@ -109,20 +108,25 @@ func (q *inquiry) blame(ctx context.Context, f *Failure) *oracle.Blame {
 	return &blame
 }
 
+// experiment returns a way to run the engine. Unless symptom is "", only that counts as failing.
+func (q *inquiry) experiment(ctx context.Context, symptom string) func(Case) diagnose.Result {
+	return func(c Case) diagnose.Result {
+		switch state, g := q.check(ctx, c, routine, q.engine); {
+		case g != nil && (symptom == "" || g.symptom() == symptom):
+			return diagnose.Fails
+		case g != nil || state != compared || ctx.Err() != nil:
+			return diagnose.Unknown
+		}
+		return diagnose.Passes
+	}
+}
+
 // explain makes a finding of a reduced failure.
 func (q *inquiry) explain(ctx context.Context, f *Failure) (*Finding, diagnose.Cause) {
 	finding := q.finding(f)
 	finding.Blame = q.blame(ctx, f)
-	cause := diagnose.Explain(f.Case, func(c Case) diagnose.Result {
-		switch state, g := q.check(ctx, c, hasty+1, q.engine); {
-		case g != nil:
-			return diagnose.Fails
-		case state != compared || ctx.Err() != nil:
-			return diagnose.Unknown
-		}
-		return diagnose.Passes
-	})
-	finding.Reduced = ctx.Err() == nil
+	cause := diagnose.Explain(f.Case, q.experiment(ctx, ""))
+	finding.Reduced = ctx.Err() == nil && q.err == nil
 	finding.Cause, finding.Evidence, finding.topic = cause.Claim, cause.Evidence, cause.Topic
 	return finding, cause
 }
@@ -161,6 +165,13 @@ func (r *run) investigate(ctx context.Context, t *tester, l *lane, first *Failur
 		r.record(finding)
 		return compared, nil
 	}
+	if l.command != nil && len(f.Case.Source) >= 1000 && !strings.Contains(f.symptom(), "signal") {
+		if cause := diagnose.TooLong(f.Case, q.experiment(ctx, f.symptom())); cause != nil {
+			l.restrict(cause.Avoid)
+			r.notify(fmt.Sprintf("%s: %s, which is taken to be its limit", l.name, cause.Claim))
+			return discarded, q.err
+		}
+	}
 	pending := q.finding(f)
 	pending.Number, pending.Blame, pending.pending = n, q.blame(ctx, f), true
 	if pending.Blame != nil && r.countKnown(pending) || r.timeIsUp() && r.hasFindings() {
@@ -176,10 +187,6 @@ func (r *run) investigate(ctx context.Context, t *tester, l *lane, first *Failur
 	finding.Number, finding.FoundAfter = n, found
 	if l.command != nil && cause.Avoid != nil {
 		l.restrict(cause.Avoid)
-	}
-	if size := len(f.Case.Source); cause.Topic == trace.Length.String() && l.command != nil && size >= 1000 && !strings.Contains(f.Verdict.Detail, "signal") {
-		r.notify(fmt.Sprintf("%s: not tested: sources of about %d bytes or more, which seem to be past its limit", l.name, size))
-		return discarded, q.err
 	}
 	r.record(finding)
 	return compared, q.err

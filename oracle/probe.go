@@ -214,19 +214,26 @@ func (p *prober) cells() {
 		p.fact("cell width", "8 bits")
 		return
 	}
-	times256 := "[->" + adds(256) + "<]>"
-	nonZero := func(power, steps int) answer {
-		return p.ask(adds(256)+strings.Repeat(times256, power-1)+setUp+"[>.>]", "", "!", steps)
+	// Multiply by 16 again and again, with short runs, in loops that print so that
+	// no optimiser can get them wrong. Then print once more if the product is not zero.
+	nonZero := func(power int) bool {
+		source, marks := adds(mark)+">"+adds(16), 1
+		for cell := 1; cell < power; cell++ {
+			source += "[-" + strings.Repeat("<", cell) + "." + strings.Repeat(">", cell+1) + adds(16) + "<]>"
+			marks += 1 << (4 * cell)
+		}
+		want := strings.Repeat("!", marks)
+		return p.ask(source+setUp+"[>.>]", "", want, 30*marks).is(want)
 	}
 	width := "8 bits"
-	if nonZero(1, 0).is("!") {
+	if nonZero(2) {
 		p.Dialect.Cell, width = 16, "16 bits"
-		if nonZero(2, 70_000).is("!") {
+		if nonZero(4) {
 			p.Dialect.Cell, width = 32, "32 bits or more"
 		}
 	}
-	if p.Thorough && p.Dialect.Cell == 32 {
-		if a := nonZero(4, 0); a.is("!") {
+	if p.Thorough && p.Dialect.Cell == 32 { // only an optimiser gets as far as 2^32 in time
+		if a := p.ask(adds(16)+strings.Repeat("[->"+adds(16)+"<]>", 7)+setUp+"[>.>]", "", "!", 0); a.is("!") {
 			p.Dialect.Cell, width = 64, "64 bits or more"
 		} else if a.is("") {
 			width = "32 bits"
@@ -286,7 +293,7 @@ func (p *prober) prompts() {
 		defer cancel()
 		t := &typist{ctx: ctx, prompted: make(chan struct{})}
 		result, err := exe.Run(ctx, engines.Job{In: t, Out: t})
-		if p.err = errors.Join(p.err, err); result.Outcome == engines.Halted {
+		if p.err = errors.Join(p.err, err); result.Outcome == engines.Halted && ctx.Err() == nil {
 			p.fact("prompts", "shown before a read")
 		} else {
 			p.fact("prompts", "held back, when output is a pipe, until the input has come")
@@ -314,6 +321,6 @@ func (t *typist) Read(into []byte) (int, error) {
 	case <-t.prompted:
 		return copy(into, "a\n"), io.EOF
 	case <-t.ctx.Done():
-		return 0, t.ctx.Err()
+		return 0, io.EOF
 	}
 }

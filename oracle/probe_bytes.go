@@ -29,10 +29,10 @@ func byteClasses() []byteClass {
 	return []byteClass{
 		{"NUL", []byte{0}, []byte{0}},
 		{"newline", []byte{'\n'}, []byte{'\n'}},
-		{"carriage return", []byte{'\r'}, []byte{'\r'}},
+		{"carriage return", []byte{'\r'}, []byte("\r\r\n")},
 		{"control bytes", controls, controls},
 		// Getting only 255 wrong is a mix-up with EOF, and no dialect.
-		{"high bytes", byteRange(128, 255), []byte{0x80, 0x9b, 0xc8, 0xe9}},
+		{"high bytes", byteRange(128, 255), []byte("\x80\xe9é€")},
 	}
 }
 
@@ -46,7 +46,14 @@ func (p *prober) narrow(topic string, allowed *trace.ByteSet, classes []byteClas
 		p.fact(topic, "all bytes work")
 		return
 	}
+	if _, ok := test([]byte("az")); !ok {
+		p.fact(topic, "a fault: even letters go wrong")
+		return
+	}
 	for _, class := range classes {
+		if !allowed.Has(class.members[0]) {
+			continue
+		}
 		if saw, ok := test(class.samples); !ok {
 			allowed.Remove(class.members...)
 			p.limit(topic, class.name+": "+saw)
@@ -73,7 +80,11 @@ func (p *prober) inputBytes() {
 		p.fact("input", "a fault: plain text is not read a byte at a time")
 		return
 	}
-	p.narrow("input", &p.Limits.In, byteClasses(), func(samples []byte) (string, bool) {
+	classes := byteClasses()
+	if !p.Limits.Out.Has(255) { // it deals in text, and no text has that byte
+		classes = append(classes, byteClass{"the byte 255", []byte{255}, []byte{255}})
+	}
+	p.narrow("input", &p.Limits.In, classes, func(samples []byte) (string, bool) {
 		// Each byte is changed into the mark, since it may not be one that can be printed.
 		input := "a" + string(samples) + "a"
 		var source strings.Builder
@@ -100,9 +111,9 @@ func (p *prober) comments() {
 	p.narrow("comments", &p.Limits.Comment, classes, func(samples []byte) (string, bool) {
 		source := adds(mark - 1)
 		for _, b := range samples {
-			source += string([]byte{b}) + "+.-"
+			source += string([]byte{b}) + "+."
 		}
-		want := strings.Repeat("!", len(samples))
+		want := string(byteRange(mark, mark+len(samples)-1))
 		a := p.ask(source, "", want, 0)
 		return "not ignored, giving " + a.String(), a.is(want)
 	})

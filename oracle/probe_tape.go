@@ -2,6 +2,7 @@ package oracle
 
 import (
 	"fmt"
+	"math/bits"
 	"slices"
 	"strings"
 	"time"
@@ -39,13 +40,13 @@ func (p *prober) tape() {
 	}
 	ring := !right.more && right.holds > 2 && right.holds == left.holds
 	cells := right.usable()
-	if right.blank < min(cells, classicTape) && !right.trusted() && right.blank-roundDown(right.blank) <= 64 && right.blank >= 256 {
-		cells = roundDown(right.blank) // what follows is other data
+	if right.endsAtDirt() {
+		cells = min(cells, roundDown(right.blank))
 	} else if right.blank < cells {
 		cells = min(cells, max(classicTape, roundDown(right.blank)))
 	}
 	before := 0
-	if left.blank == left.holds && (left.more || ring || left.holds >= 100 && left.holds-roundDown(left.holds) <= 1) {
+	if left.blank == left.holds && (left.more && right.more || ring || !left.more && left.holds >= 100 && left.holds-roundDown(left.holds) <= 1) {
 		before = left.usable() - 1
 	}
 	if ring {
@@ -57,6 +58,13 @@ func (p *prober) tape() {
 	}
 	p.Limits.Lower(trace.Right, max(cells-1, 0))
 	p.Limits.Lower(trace.Left, before)
+}
+
+// endsAtDirt reports whether the first cell that is not blank is more likely other
+// data, after the end of a tape with no checks, than a cell that was not cleared.
+func (s side) endsAtDirt() bool {
+	past := s.blank - roundDown(s.blank)
+	return s.blank < s.holds && s.blank >= 256 && past <= 64 && !s.more && (past > 0 || !s.trusted())
 }
 
 func (s side) trusted() bool {
@@ -73,7 +81,10 @@ func (s side) usable() int {
 	case s.holds >= 65536 && s.trusted():
 		return 65536
 	}
-	return min(roundDown(s.holds), classicTape)
+	if s.holds >= classicTape {
+		return classicTape
+	}
+	return min(roundDown(s.holds), 1<<(bits.Len(uint(s.holds))-1))
 }
 
 func (s side) describe(skip, used int) string {
@@ -152,15 +163,15 @@ func letters(n int) []byte {
 // largest returns the most cells up to limit that fit, and whether more might.
 // It tries common sizes first, and stops short for an engine that is very slow.
 func (p *prober) largest(limit int, fits func(cells int) bool) (cells int, more bool) {
-	limit = min(limit, max(256, int(3*time.Second/(10*p.Step))))
-	low, high := 2, 0
-	for _, size := range []int{3, 1024, classicTape, 65536, limit} {
-		if size = min(size, limit); !fits(size) {
+	limit = min(limit, max(256, int(2*time.Second/(10*p.Step))))
+	low, high := 2, limit+1
+	for _, size := range []int{3, 1024, classicTape, classicTape + 1, limit, 65536} {
+		if size = min(size, limit); size <= low || size >= high {
+			continue
+		} else if fits(size) {
+			low = size
+		} else {
 			high = size
-			break
-		}
-		if low = size; size == limit {
-			return limit, true
 		}
 	}
 	for next := low + 1; high-low > 1 && p.ctx.Err() == nil; next = (low + high) / 2 {
@@ -170,5 +181,5 @@ func (p *prober) largest(limit int, fits func(cells int) bool) (cells int, more 
 			high = next
 		}
 	}
-	return low, false
+	return low, low == limit
 }

@@ -42,8 +42,8 @@ func Explain(c sample.Case, run func(sample.Case) Result) Cause {
 	l.m.Log = new(trace.Log)
 	l.m.Run(c.Source, 1_000_000)
 	for _, suspect := range []func() *Cause{
-		l.length, l.comments, l.endOfInput, l.sizes, l.leadingLoop, l.silence, l.mixedRuns, l.bytes, l.values,
-		l.emptyLoop, l.tapeStart, l.loops, l.reads, l.folding,
+		l.length, l.comments, l.endOfInput, l.sizes, l.silence, l.leadingLoop, l.mixedRuns, l.bytes, l.values,
+		l.emptyLoop, l.tapeStart, l.loops, l.leadingMoves, l.reads, l.folding,
 	} {
 		if cause := suspect(); cause != nil {
 			return *cause
@@ -141,6 +141,13 @@ func (l *lab) leadingLoop() *Cause {
 	return l.cured(trace.LeadingLoop, append([]byte("."), l.c.Source...), "a loop as the first command goes wrong", "with a . in front")
 }
 
+func (l *lab) leadingMoves() *Cause {
+	if !bytes.HasPrefix(l.c.Source, []byte(">")) || !l.passesAs(append([]byte("."), l.c.Source...)) {
+		return nil
+	}
+	return &Cause{Topic: "leading-moves", Claim: "moves that open a program go wrong", Evidence: "it passes with a . in front"}
+}
+
 func (l *lab) silence() *Cause {
 	if l.m.Traits[trace.Writes] > 0 || !l.splits(l.program("+", ""), l.program("+.", "")) {
 		return nil
@@ -159,7 +166,7 @@ func (l *lab) emptyLoop() *Cause {
 // tapeStart moves the whole case away from the start of the tape.
 func (l *lab) tapeStart() *Cause {
 	shift := 2 + bytes.Count(l.c.Source, []byte("<"))
-	if l.c.Dialect.Tape > 0 || !l.passesAs(slices.Concat([]byte(sample.Moves(shift)), l.c.Source)) {
+	if l.c.Dialect.Tape > 0 || l.m.Traits[trace.Left]+l.m.Traits[trace.SkippedLeft] == 0 || !l.passesAs(slices.Concat([]byte(sample.Moves(shift)), l.c.Source)) {
 		return nil
 	}
 	evidence := fmt.Sprintf("it passes when started %d cells further right", shift)
@@ -169,17 +176,14 @@ func (l *lab) tapeStart() *Cause {
 				u.Lower(trace.SkippedLeft, min(u.Traits[trace.Left], l.m.Traits[trace.SkippedLeft]-1))
 			}}
 	}
-	if l.m.Traits[trace.Left] > 0 {
-		return blame(trace.Left, l.m.Traits[trace.Left]-1, "going left of the first cell goes wrong", evidence)
-	}
-	return &Cause{Topic: "tape-start", Claim: "it goes wrong only at the start of the tape or of the program", Evidence: evidence}
+	return blame(trace.Left, l.m.Traits[trace.Left]-1, "going left of the first cell goes wrong", evidence)
 }
 
 // loops looks for one loop that is right once it has an output in it, which no
 // optimiser can remove and which keeps it from being recognised.
 func (l *lab) loops() *Cause {
 	source, partners := l.c.Source, sample.Partners(l.c.Source)
-	for end, open := range partners { // inner loops end first
+	for open, end := range partners { // outer loops first, since an output in an inner one is in them too
 		if open >= end || !l.passesAs(slices.Concat(source[:end], []byte("."), source[end:])) {
 			continue
 		}

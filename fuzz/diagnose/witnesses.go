@@ -38,19 +38,30 @@ func (l *lab) threshold(f family) *Cause {
 		return nil
 	}
 	limit := min(first, l.m.Traits[f.trait]) - 1
-	if f.trait == trace.LoopLength {
+	if f.trait == trace.LoopLength || f.trait == trace.Length {
 		limit /= 2
 	}
-	return blame(f.trait, limit, fmt.Sprintf(f.claim, first), contrast(member(first), member(first-1)))
+	claim := fmt.Sprintf(f.claim, first)
+	if strings.Contains(claim, " or more") && l.run(member(first+1)) == Passes {
+		claim = strings.Replace(claim, " or more", "", 1)
+	}
+	return blame(f.trait, limit, claim, contrast(member(first), member(first-1)))
+}
+
+// TooLong returns the cause if a trivial program fails when padded to the length of c.
+// Reducing such a case would take long and tell nothing.
+func TooLong(c sample.Case, run func(sample.Case) Result) *Cause {
+	l := &lab{c: c, run: run, m: trace.New(c.Dialect, nil)}
+	l.m.Traits[trace.Length] = len(c.Source)
+	return l.length()
 }
 
 func (l *lab) length() *Cause {
-	for _, filler := range []string{" ", "+-"} {
+	for _, filler := range []string{" ", ">+<+>-<-"} {
 		cause := l.threshold(family{trace.Length, 250, "sources of about %d bytes or more go wrong", func(n int) (string, string) {
-			return strings.Repeat(filler, max(n-2, 0)/len(filler)+1) + "+.", ""
+			return strings.Repeat(filler, max((n-2)/len(filler), 1)) + "+.", ""
 		}})
-		// Other thresholds, such as one for a run, are also met by the filler.
-		if cause != nil && l.passesAs(l.c.Source[:0]) {
+		if cause != nil {
 			return cause
 		}
 	}

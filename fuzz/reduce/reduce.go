@@ -7,6 +7,7 @@
 package reduce
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"crypto/sha256"
@@ -188,14 +189,19 @@ func (r *reducer) dropPasses() {
 
 func (r *reducer) simplifyInput() {
 	for size := len(r.best.Input); size > 0; size /= 2 {
-		for at, misses := len(r.best.Input)-size, 0; at >= 0 && misses < maxMisses; at -= size {
+		for at, misses := len(r.best.Input)-size, 0; at >= 0 && (misses < 3 || len(r.best.Input) <= small/2); at -= size {
 			c := r.best
 			if c.Input = slices.Delete(slices.Clone(c.Input), at, at+size); !r.try(c) {
 				misses++
 			}
 		}
 	}
-	for i := range min(len(r.best.Input), maxMisses) {
+	if c := r.best; len(c.Input) > small/2 { // too long to go through, so only make it plain
+		c.Input = append(bytes.Repeat([]byte{1}, len(c.Input)-1), c.Input[len(c.Input)-1])
+		r.try(c)
+		return
+	}
+	for i := range r.best.Input {
 		from := r.best
 		least(int(from.Input[i])-1, func(n int) bool {
 			c := from

@@ -1,0 +1,55 @@
+// Package externaltest stands in for somebody else's interpreter in tests: a
+// small optimising one, in a choice of dialects and with a choice of faults.
+// The test binary itself is the command, so nothing needs to be built.
+package externaltest
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/bfbench/bfbench/engines/external"
+)
+
+const word = "be-interpreter"
+
+// Main, called first in TestMain, is the interpreter if that is what this process
+// was started as. It returns otherwise.
+func Main() {
+	if len(os.Args) < 2 || os.Args[1] != word {
+		return
+	}
+	var in interpreter
+	flags := flag.NewFlagSet(word, flag.ExitOnError)
+	flags.IntVar(&in.bits, "cell", 8, "bits in a cell")
+	flags.IntVar(&in.cells, "tape", 30000, "cells")
+	flags.StringVar(&in.eof, "eof", "keep", "keep, zero, minus-one, 255 or stop")
+	flags.StringVar(&in.quirks, "with", "", "quirks and faults, with commas")
+	_ = flags.Parse(os.Args[2:]) // it exits on an error
+	source, err := os.ReadFile(flags.Arg(0))
+	if err != nil {
+		fail(err.Error())
+	}
+	in.run(in.compile(source))
+	os.Exit(0)
+}
+
+func fail(message string) {
+	fmt.Fprintln(os.Stderr, message)
+	os.Exit(1)
+}
+
+// Engine returns the interpreter, named "mock", with flags such as
+// "-cell 16 -tape 4096 -eof zero -with ring,signed-test".
+func Engine(flags string) *external.Engine {
+	self, err := os.Executable()
+	if err != nil {
+		panic(err)
+	}
+	e, err := external.New("mock", append(append([]string{self, word}, strings.Fields(flags)...), "{src}"))
+	if err != nil {
+		panic(err)
+	}
+	return e
+}
