@@ -2,7 +2,6 @@ package bench
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"math"
 	"strconv"
@@ -56,7 +55,7 @@ type benchFile struct {
 // since benchstat would not compare results whose configurations differ.
 func (f *benchFile) begin(s Setup) {
 	f.setup = s
-	fmt.Fprintf(f, "# commit %s, %s, -O %s\n", cmp.Or(s.Commit, "unknown"), s.Go, s.Optimizations)
+	fmt.Fprintln(f, "#", s.Describe())
 }
 
 func (f *benchFile) programs(r *Run) {

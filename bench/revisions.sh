@@ -34,7 +34,7 @@ build() { # NAME REVISION
 	}
 	git clone --quiet --shared --no-checkout "$root" "$work/$1-source" &&
 		git -C "$work/$1-source" checkout --quiet --detach "$commit" &&
-		CGO_ENABLED=0 go build -C "$work/$1-source" -o "$work/$1" ./cmd/bfbench
+		CGO_ENABLED=0 go build -C "$work/$1-source" -buildvcs=true -o "$work/$1" ./cmd/bfbench
 }
 build old "$1" && build new "$2" || exit 2
 shift 2

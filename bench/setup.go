@@ -1,9 +1,12 @@
 package bench
 
 import (
+	"fmt"
 	"os"
+	"os/exec"
 	"runtime"
 	"runtime/debug"
+	"slices"
 	"strings"
 	"time"
 
@@ -17,7 +20,8 @@ type Setup struct {
 	CPU            string    `json:"cpu,omitempty"`
 	Cores          int       `json:"cores"`
 	Go             string    `json:"go"`
-	Commit         string    `json:"commit,omitempty"` // of bfbench, if its build recorded one
+	Build          string    `json:"build,omitempty"`  // the version of bfbench, if the go command stamped one
+	Commit         string    `json:"commit,omitempty"` // of the git repository that it was run in
 	Optimizations  string    `json:"optimizations"`    // the value of -O
 	TimeoutSeconds float64   `json:"timeoutSeconds"`
 	Started        time.Time `json:"started"`
@@ -31,11 +35,18 @@ func newSetup(list []passes.Pass, plan Plan) Setup {
 		CPU:            cpuModel(),
 		Cores:          runtime.NumCPU(),
 		Go:             runtime.Version(),
+		Build:          build(),
 		Commit:         commit(),
 		Optimizations:  passes.Spec(list),
 		TimeoutSeconds: plan.Timeout.Seconds(),
 		Started:        time.Now().UTC().Truncate(time.Second),
 	}
+}
+
+// Describe puts s on one line.
+func (s Setup) Describe() string {
+	parts := []string{s.CPU, fmt.Sprint(s.Cores, " cores"), s.OS + "/" + s.Arch, s.Go, s.Build, s.Commit, "-O " + s.Optimizations, s.Started.Format(time.DateOnly)}
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), ", ")
 }
 
 // cpuModel returns the processor's name where Linux gives one.
@@ -49,9 +60,15 @@ func cpuModel() string {
 	return ""
 }
 
-// commit returns the module's version, which Go derives from the commit and
-// marks "+dirty" if the tree had changes.
+// commit returns the working directory's commit, or "" outside a repository.
 func commit() string {
+	hash, _ := exec.Command("git", "rev-parse", "--verify", "--short=12", "HEAD").Output()
+	return strings.TrimSpace(string(hash))
+}
+
+// build returns the module's version, which Go derives from the commit and
+// marks "+dirty" if the tree had changes.
+func build() string {
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "(devel)" {
 		return info.Main.Version
 	}

@@ -102,8 +102,7 @@ func longestFirst(r bench.Run) *bench.Run {
 
 func (p *page) add(verdict cell, problems []problem, s bench.Setup) {
 	p.Verdicts, p.Problems = append(p.Verdicts, verdict), append(p.Problems, problems...)
-	parts := []string{s.CPU, counted(s.Cores, "core"), s.OS + "/" + s.Arch, s.Go, s.Commit, "-O " + s.Optimizations, s.Started.Format("2006-01-02")}
-	if setup := strings.Join(slices.DeleteFunc(parts, func(s string) bool { return s == "" }), " · "); !slices.Contains(p.Setups, setup) {
+	if setup := s.Describe(); !slices.Contains(p.Setups, setup) {
 		p.Setups = append(p.Setups, setup)
 	}
 }
