@@ -45,8 +45,8 @@ func NewPort(ctx context.Context, job Job) *Port {
 		buffers = new(portBuffers)
 	}
 	p := &Port{Out: buffers.out[:0], Limit: portBuffer, ctx: ctx, job: job, buffers: buffers, ended: job.In == nil}
-	if job.Unbuffered {
-		p.Limit = 1
+	if job.Unbuffered && job.Out != nil {
+		p.Limit, p.job.Out = 1, newPacer(job.Out)
 	}
 	return p
 }
@@ -63,11 +63,19 @@ func (p *Port) Flush() bool {
 	return p.err == nil
 }
 
+// drain is Flush that leaves nothing to a pacer.
+func (p *Port) drain() bool {
+	if paced, ok := p.job.Out.(*pacer); p.Flush() && ok {
+		p.err = paced.flush()
+	}
+	return p.err == nil
+}
+
 // Fill flushes and then reads into the empty In, which stays empty at the end
 // of input. It reports whether the run may go on.
 func (p *Port) Fill() bool {
 	for len(p.In) == 0 && !p.ended {
-		if !p.Flush() || p.ctx.Err() != nil {
+		if !p.drain() || p.ctx.Err() != nil {
 			return false
 		}
 		n, err := p.readSome()
@@ -140,7 +148,7 @@ func Get[C Cell](p *Port, cell C, eof EOF) (C, bool) {
 // Finish flushes, completes result, and returns it with the first I/O error.
 // An engine that the port has stopped reports TimedOut.
 func (p *Port) Finish(result Result) (Result, error) {
-	p.Flush()
+	p.drain()
 	result.Consumed = p.read - int64(len(p.In))
 	if !p.stranded {
 		idleBuffers.Put(p.buffers)

@@ -8,8 +8,7 @@ import (
 
 	"github.com/bfbench/bfbench/engines"
 	"github.com/bfbench/bfbench/engines/amd64"
-	"github.com/bfbench/bfbench/engines/aot"
-	"github.com/bfbench/bfbench/engines/jit"
+	"github.com/bfbench/bfbench/engines/catalog"
 )
 
 // addVectorFlag defines --vector, which stores into level.
@@ -27,13 +26,10 @@ func addVectorFlag(cmd *cobra.Command, level *amd64.Level) {
 
 // withVector returns engine, set to use level.
 func withVector(engine engines.Engine, level amd64.Level) (engines.Engine, error) {
-	switch engine.(type) {
-	case jit.Engine:
-		return jit.Engine{Vector: level}, nil
-	case aot.Engine:
-		return aot.Engine{Vector: level}, nil
+	if level == amd64.Best {
+		return engine, nil
 	}
-	if level != amd64.Best {
+	if engine = catalog.WithVector(engine, level); catalog.Vector(engine) != level {
 		return nil, errors.New("--vector is for the engines jit and aot")
 	}
 	return engine, nil
