@@ -48,7 +48,7 @@ type Result struct {
 	Pos        ir.Pos // where, if Outcome.HasPos
 	Detail     string // more about a crash
 	Consumed   int64  // bytes of input read, or -1 if the engine cannot tell
-	Tape       *Tape  // if asked for and exposed; only after Halted do engines agree on it
+	Tape       *Tape  // after Halted, if asked for and exposed
 	Steps      int64  // operations executed, if the engine counts them
 	PeakMemory int64  // bytes resident, if the run was a process of its own
 }

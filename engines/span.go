@@ -1,5 +1,7 @@
 package engines
 
+import "unsafe"
+
 // Span is the part of a tape that an interpreter has in memory. It grows both
 // ways, by doubling, until the cells asked for span more than a limit.
 type Span[C Cell] struct {
@@ -32,6 +34,10 @@ func NewSpan[C Cell](d Dialect, start *Tape, margin int) (*Span[C], int) {
 // spanStep is how many cells at a time a Span makes usable.
 const spanStep = 128
 
+// spanLeap is the most bytes that a long Span takes at once, rather than go on
+// doubling and hold several copies. The pages that it never touches are free.
+const spanLeap = 1 << 30
+
 // Bounds returns the numbers of the first usable cell and of the one after the last.
 func (s *Span[C]) Bounds() (low, high int) { return s.low, s.high }
 
@@ -56,7 +62,7 @@ func (s *Span[C]) Reach(n int) bool {
 func (s *Span[C]) allocate() {
 	used := s.high - s.low
 	more := used + spanStep
-	if used > s.limit/16 { // doubling on would hold several copies, and pages not touched are free
+	if used > s.limit/16 && s.limit < spanLeap/int(unsafe.Sizeof(C(0))) {
 		more = s.limit
 	}
 	room := max(0, min(more, s.limit-used)) + s.margin

@@ -90,7 +90,7 @@ func (e *executable) run(ctx context.Context, pages []byte, job engines.Job) (en
 	if result.Outcome == engines.OutOfMemory && t.capped {
 		result.Detail = amd64.CappedTape
 	}
-	if job.KeepTape {
+	if job.KeepTape && result.Outcome == engines.Halted {
 		result.Tape = t.snapshot(e.Head)
 	}
 	result, err = port.Finish(result)

@@ -25,7 +25,7 @@ func run[C engines.Cell](ctx context.Context, e *executable, job engines.Job) (e
 	m := machine[C]{executable: e, ctx: ctx, port: engines.NewPort(ctx, job), temps: map[ir.Var]uint64{}}
 	m.tape, m.head = engines.NewSpan[C](e.dialect, job.Start, 0)
 	m.block(e.code.Body)
-	if job.KeepTape {
+	if job.KeepTape && m.result.Outcome == engines.Halted {
 		m.result.Tape = m.tape.Tape(m.head)
 	}
 	return m.port.Finish(m.result)
