@@ -9,6 +9,7 @@ import (
 
 	"github.com/bfbench/bfbench/corpus"
 	"github.com/bfbench/bfbench/engines"
+	"github.com/bfbench/bfbench/engines/external"
 	"github.com/bfbench/bfbench/oracle"
 )
 
@@ -75,7 +76,7 @@ func (e *expectation) judge(t *trial, got oracle.Observation) {
 	case verdict.Kind == oracle.WrongOutput && e.overruled != nil && bytes.Equal(e.overruled.Output, got.Output):
 		t.fail(Wrong, verdict.String()+"\nthe reference prints the same, so check the expected output and the dialect")
 	case verdict.Mismatch():
-		t.fail(Wrong, verdict.String())
+		t.fail(Wrong, verdict.String()+untoldDialect(t))
 	case got.Capped:
 		t.fail(Stopped, fmt.Sprintf("it was still printing after %d bytes", len(got.Output)))
 	case got.Outcome == engines.TimedOut && finished(e.want) && !e.want.Given && got.Detail == "":
@@ -93,6 +94,22 @@ func (e *expectation) judge(t *trial, got oracle.Observation) {
 	case e.want.Given || !finished(e.want):
 		e.witness, e.seen = t, got
 	}
+}
+
+// untoldDialect points out what a case asks for that t's command has no way to hear of.
+func untoldDialect(t *trial) string {
+	command, ok := t.engine.(*external.Engine)
+	if !ok || t.wrapped != nil {
+		return ""
+	}
+	untold := engines.Dialect{EOF: t.c.Dialect.EOF}
+	if !command.TakesCell() {
+		untold.Cell = t.c.Dialect.Cell
+	}
+	if untold.Args() == nil {
+		return ""
+	}
+	return "\nthe program is for " + untold.String() + ", which the command is not told"
 }
 
 // matcher checks output as it is written, without allocating, so that it adds

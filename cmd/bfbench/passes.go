@@ -49,7 +49,7 @@ each program with that pass left out.`,
 			return exitFor(study.Failed(), study.Incomplete())
 		},
 	}
-	m.addFlags(cmd, time.Second/2)
+	m.addFlags(cmd, time.Second)
 	cmd.Flags().StringVar(&spec, "engine", catalog.Fastest().Name(), "take run times on `E`: naive, interp, jit or aot")
 	cmd.Flags().BoolVar(&each, "each", false, "print the full tables of every program")
 	return cmd
