@@ -79,7 +79,7 @@ func (e *executable[C]) Run(ctx context.Context, job engines.Job) (engines.Resul
 	m.tape, head = engines.NewSpan[C](e.dialect, job.Start, scanAhead*int(e.Reach)+scanWords*8)
 	m.locate()
 	head = m.cellAt(m.run(m.pointerTo(head)))
-	if job.KeepTape {
+	if job.KeepTape && m.result.Outcome == engines.Halted {
 		m.result.Tape = m.tape.Tape(head + int(e.Head))
 	}
 	return m.port.Finish(m.result)

@@ -87,7 +87,7 @@ func (e *executable) run(ctx context.Context, pages []byte, job engines.Job) (en
 	}
 	port := engines.NewPort(ctx, job)
 	result := serve(ctx, f, port)
-	if result.Outcome == engines.OutOfMemory && t.capped {
+	if result.Outcome == engines.OutOfMemory && t.short > 0 {
 		result.Detail = amd64.CappedTape
 	}
 	if job.KeepTape && result.Outcome == engines.Halted {

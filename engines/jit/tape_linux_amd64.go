@@ -2,7 +2,9 @@ package jit
 
 import (
 	"encoding/binary"
+	"errors"
 	"fmt"
+	"sync/atomic"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
@@ -13,10 +15,50 @@ import (
 
 // tape is a run's address space. The signal handler maps it as it is touched.
 type tape struct {
-	frame  *amd64.Frame
-	memory []byte
-	size   int  // of a cell
-	capped bool // it is smaller than was asked for
+	space
+	frame *amd64.Frame
+	size  int // of a cell
+}
+
+// space is a reservation, of which first is mapped from the start.
+type space struct {
+	memory, first []byte
+	short         int64 // how much less there is on each side than was asked for
+}
+
+// idleSpace is a blank space that a short run has left for the next. Reserving
+// and mapping one costs more than all the rest of such a run.
+var idleSpace atomic.Pointer[space]
+
+// reserve returns a space with about side bytes on each side of a first part of
+// the given length. If the system refuses, it gives up some of limit.
+func reserve(length int, side, limit int64) (space, error) {
+	const round = 1 << 20 // so that programs can share
+	side = (side + round - 1) &^ (round - 1)
+	if idle := idleSpace.Swap(nil); idle != nil {
+		if len(idle.first) == length && len(idle.memory) == 2*int(side)+length {
+			return *idle, nil
+		}
+		if err := unix.Munmap(idle.memory); err != nil {
+			return space{}, err
+		}
+	}
+	var s space
+	for {
+		var err error
+		s.memory, err = unix.Mmap(-1, 0, 2*int(side-s.short)+length, unix.PROT_NONE, unix.MAP_PRIVATE|unix.MAP_ANON|unix.MAP_NORESERVE)
+		if err == nil {
+			break
+		} else if limit-s.short < amd64.MinTapeLimit {
+			return s, fmt.Errorf("cannot reserve address space for the tape: %w", err)
+		}
+		s.short += (limit - s.short) / 4 * 3 & -int64(unix.Getpagesize())
+	}
+	s.first = s.memory[side-s.short:][:length]
+	if err := unix.Mprotect(s.first, unix.PROT_READ|unix.PROT_WRITE); err != nil {
+		return s, errors.Join(fmt.Errorf("mapping the tape: %w", err), unix.Munmap(s.memory))
+	}
+	return s, nil
 }
 
 func newTape(f *amd64.Frame, code *amd64.Code, d engines.Dialect, start *engines.Tape) (tape, error) {
@@ -30,34 +72,20 @@ func newTape(f *amd64.Frame, code *amd64.Code, d engines.Dialect, start *engines
 	}
 	limit, side := code.TapeSize(d)
 	first, end := low*size&-page-page, high*size&-page+page // offsets from the origin
-	reserve := func() ([]byte, error) {
-		return unix.Mmap(-1, 0, 2*int(side)+end-first, unix.PROT_NONE, unix.MAP_PRIVATE|unix.MAP_ANON|unix.MAP_NORESERVE)
-	}
-	memory, err := reserve()
-	capped := err != nil
-	for err != nil && limit >= amd64.MinTapeLimit {
-		less := limit / 4 * 3 & -int64(page)
-		limit, side = limit-less, side-less
-		memory, err = reserve()
-	}
+	s, err := reserve(end-first, side, limit)
 	if err != nil {
-		return tape{}, fmt.Errorf("cannot reserve address space for the tape: %w", err)
+		return tape{}, err
 	}
-	t, mapped := tape{f, memory, size, capped}, memory[side:][:end-first]
-	if err := unix.Mprotect(mapped, unix.PROT_READ|unix.PROT_WRITE); err != nil {
-		_ = t.release()
-		return tape{}, fmt.Errorf("mapping the tape: %w", err)
-	}
-	f.ReserveLow, f.Reserve, f.Limit = address(memory), uint64(len(memory)), uint64(limit)
-	f.Low, f.High = address(mapped), address(mapped)+uint64(len(mapped))
+	f.ReserveLow, f.Reserve, f.Limit = address(s.memory), uint64(len(s.memory)), uint64(limit-s.short)
+	f.Low, f.High = address(s.first), address(s.first)+uint64(len(s.first))
 	f.Origin = f.Low - uint64(first)
 	f.Pointer = f.Origin + uint64(start.Head*size)
 	var cell [8]byte
 	for i, value := range start.Cells {
 		binary.LittleEndian.PutUint64(cell[:], value)
-		copy(mapped[(start.First+i)*size-first:], cell[:size])
+		copy(s.first[(start.First+i)*size-first:], cell[:size])
 	}
-	return t, nil
+	return tape{s, f, size}, nil
 }
 
 // snapshot copies the tape, whose head is lag cells from the pointer.
@@ -80,4 +108,13 @@ func cells[C engines.Cell](memory []byte) []C {
 	return unsafe.Slice((*C)(unsafe.Pointer(&memory[0])), len(memory)/int(unsafe.Sizeof(C(0))))
 }
 
-func (t tape) release() error { return unix.Munmap(t.memory) }
+func (t tape) release() error {
+	if f := t.frame; f.High-f.Low > uint64(2*unix.Getpagesize()) || t.short > 0 {
+		return unix.Munmap(t.memory)
+	}
+	clear(t.first)
+	if other := idleSpace.Swap(&t.space); other != nil {
+		return unix.Munmap(other.memory)
+	}
+	return nil
+}
