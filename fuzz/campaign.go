@@ -3,7 +3,7 @@
 //
 // A Campaign does all of that, for the built-in engines, for anybody's command,
 // and for engines and passes written in Go; Test runs one from a Go test. Check
-// and Reduce are its parts, for use with other drivers such as go test -fuzz.
+// and Shrink are its parts, for use with other drivers such as go test -fuzz.
 package fuzz
 
 import (

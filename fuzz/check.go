@@ -58,6 +58,21 @@ func Check(ctx context.Context, c Case, list ...engines.Engine) error {
 	return err
 }
 
+// Shrink returns the failure of the smallest case that it finds on which e fails
+// as it does on c. It returns nil if e gets c right.
+func Shrink(ctx context.Context, c Case, e engines.Engine) (*Failure, error) {
+	l := &lane{engines: []engines.Engine{e}}
+	l.plan.Store(&plan{judge: judge{engines: l.engines, limits: trace.Unlimited(), steps: maxSteps}})
+	campaign := new(Campaign)
+	q := &inquiry{Campaign: campaign, tester: &tester{campaign: campaign}, lane: l}
+	_, f := q.check(ctx, c, certain, "")
+	if f == nil {
+		return nil, q.err
+	}
+	q.engine = f.Engine
+	return cmp.Or(q.reduce(ctx, f, maxReduceTime), f), q.err
+}
+
 // How many times its expected time a run is given before it counts as a hang.
 const (
 	hasty   = 1  // while reducing, when most hangs are real
@@ -118,22 +133,23 @@ func (j *judge) optimises() bool {
 
 // expect traces c. The trace stands in for the reference, with which it agrees
 // wherever both finish, since it also knows loops that are long or endless.
-func (j *judge) expect(c Case) (*trace.Machine, oracle.Observation, status) {
+func (j *judge) expect(c Case) (oracle.Observation, status) {
 	m := trace.New(c.Dialect, c.Input)
+	defer m.Release()
 	m.Leap = j.optimises()
 	outcome := m.Run(c.Source, int(j.steps/2))
 	want := oracle.Observation{Output: m.Output, Result: engines.Result{
 		Outcome: outcome, Pos: m.Pos, Consumed: int64(m.Traits[trace.Reads]), Steps: m.Steps}}
 	switch {
 	case !m.Within(&j.limits):
-		return m, want, discarded
+		return want, discarded
 	case outcome == engines.TimedOut || outcome == engines.OutOfMemory && c.Dialect.Memory == 0,
 		!m.Leap && (m.Steps > j.steps || outcome == engines.NeverEnds || outcome == engines.OutOfMemory):
-		return m, want, timedOut
+		return want, timedOut
 	case outcome == engines.Halted && j.profile == nil:
 		want.Tape = m.Tape()
 	}
-	return m, want, compared
+	return want, compared
 }
 
 // check runs c on the engines until one fails. It counts what fired in stats, unless that is nil.
@@ -142,7 +158,7 @@ func (j *judge) check(ctx context.Context, c Case, t trial, stats *Stats) (statu
 	if err != nil {
 		return discarded, nil, err
 	}
-	_, want, state := j.expect(c)
+	want, state := j.expect(c)
 	if state != compared {
 		return state, nil, nil
 	}

@@ -1,6 +1,7 @@
 package fuzz
 
 import (
+	"bytes"
 	"cmp"
 	"crypto/sha256"
 	"encoding/json"
@@ -16,6 +17,7 @@ import (
 	"github.com/bfbench/bfbench/corpus"
 	"github.com/bfbench/bfbench/engines"
 	"github.com/bfbench/bfbench/engines/external"
+	"github.com/bfbench/bfbench/engines/files"
 	"github.com/bfbench/bfbench/fuzz/sample"
 	"github.com/bfbench/bfbench/oracle"
 )
@@ -162,8 +164,11 @@ func (f *Finding) save(out string) error {
 		return nil
 	}
 	f.Dir = filepath.Join(out, "findings", f.ID)
-	record, err := json.MarshalIndent(f, "", "  ")
-	if err != nil {
+	var record bytes.Buffer
+	encoder := json.NewEncoder(&record)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	if err := encoder.Encode(f); err != nil {
 		return err
 	}
 	c := corpus.Case{Source: f.Case.Source, Input: f.Case.Input, Output: f.Expected, HasOutput: true, Dialect: f.Case.Dialect}
@@ -171,11 +176,9 @@ func (f *Finding) save(out string) error {
 		return err
 	}
 	// The record goes last, and whole: a folder without one is not loaded.
-	path := filepath.Join(f.Dir, "finding.json")
 	return errors.Join(
-		os.WriteFile(filepath.Join(f.Dir, "note.txt"), []byte(f.Note()), 0o666),
-		os.WriteFile(path+".new", append(record, '\n'), 0o666),
-		os.Rename(path+".new", path))
+		files.Write(filepath.Join(f.Dir, "note.txt"), []byte(f.Note()), 0o666),
+		files.Write(filepath.Join(f.Dir, "finding.json"), record.Bytes(), 0o666))
 }
 
 func (f *Finding) remove() error {

@@ -105,7 +105,7 @@ func (c *Campaign) open(ctx context.Context, l *lane) error {
 			j.limits, o.Dialects[0] = j.profile.Limits, j.profile.Dialect
 		} else if o.Optimising = j.optimises(); o.Optimising {
 			_, o.Packed = l.engines[0].(aot.Engine)
-			o.Dialects, o.Passes, o.Shuffle, o.Vectors = c.dialects(), c.Passes, !c.FixedPasses, vectors(l.engines)
+			o.Dialects, o.Passes, o.Shuffle, o.Vectors = generate.Dialects(c.Dialect, c.FixedEOF), c.Passes, !c.FixedPasses, vectors(l.engines)
 		} else {
 			o.Packed, o.Dump, o.Passes, o.Shuffle = false, true, c.Passes, !c.FixedPasses
 		}
@@ -163,31 +163,6 @@ func (c *Campaign) profile(ctx context.Context, l *lane) (*oracle.Profile, error
 	return p, nil
 }
 
-// dialects returns those that the campaign leaves open, the common ones several times.
-func (c *Campaign) dialects() []engines.Dialect {
-	var all []engines.Dialect
-	for _, cell := range []int{8, 8, 8, 16, 32, 64} {
-		for eof := range engines.EOFMinusOne + 1 {
-			for i := range 100 {
-				d := engines.Dialect{Cell: cmp.Or(c.Dialect.Cell, cell), EOF: eof, Tape: c.Dialect.Tape, Memory: c.Dialect.Memory}
-				if c.FixedEOF {
-					d.EOF = c.Dialect.EOF
-				}
-				if tapes := []int{1, 2, 3, 5, 8, 8, 12, 16, 17, 33, 64, 100, 256, 4096, 30000}; d.Tape == 0 && d.Memory == 0 {
-					if i < len(tapes) {
-						d.Tape = tapes[i]
-					} else if i == len(tapes) {
-						d.Memory = 64 << 10
-					}
-				}
-				all = append(all, d)
-			}
-		}
-	}
-	slices.Reverse(all) // a script of zeros then has a plain tape
-	return all
-}
-
 // vectors returns the levels to try: the one that an engine asks for, or all.
 func vectors(list []engines.Engine) []amd64.Level {
 	for _, e := range list {
@@ -195,7 +170,7 @@ func vectors(list []engines.Engine) []amd64.Level {
 			return []amd64.Level{level}
 		}
 	}
-	return append([]amd64.Level{amd64.Best}, amd64.Levels()...)
+	return generate.Vectors()
 }
 
 // batch is the case numbers First, First+Stride and so on, Count of them.

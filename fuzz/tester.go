@@ -50,7 +50,7 @@ func (t *tester) check(ctx context.Context, l *lane, c Case, how trial) (status,
 	stall := (120*time.Millisecond + time.Duration(len(c.Source))*10*time.Microsecond + time.Duration(t.campaign.steps)*5) * time.Duration(how.Patience)
 	a, err := t.ask(ctx, request{Lane: l.index, Case: wire, Trial: how}, stall)
 	if a.Failure != nil {
-		_, want, _ := p.expect(c)
+		want, _ := p.expect(c)
 		a.Failure.Case, a.Failure.Want = c, want.Output
 	}
 	return a.Status, a.Failure, err

@@ -34,7 +34,7 @@ type inquiry struct {
 
 func (q *inquiry) check(ctx context.Context, c Case, patience int, engine string) (status, *Failure) {
 	state, f, err := q.tester.check(ctx, q.lane, c, trial{patience, true, engine})
-	if q.err = cmp.Or(q.err, err); f != nil && f.Engine != engine && q.engine == engine {
+	if q.err = cmp.Or(q.err, err); f != nil && q.engine != "" && f.Engine != engine {
 		return discarded, nil // a pass is at fault, which is another matter
 	}
 	return state, f

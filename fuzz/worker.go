@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime"
 	"runtime/debug"
 	"strings"
 
@@ -61,8 +62,7 @@ const markerFormat = "%20d %20d %-16s"
 
 // Serve is the other end of Campaign.Worker. It returns at the end of in.
 func Serve(ctx context.Context, in io.Reader, out io.Writer) error {
-	debug.SetGCPercent(-1) // cases leave little behind, so collect by the limit alone
-	debug.SetMemoryLimit(96 << 20)
+	defer collectSeldom()()
 	debug.SetMaxStack(256 << 20)
 	requests, replies := json.NewDecoder(in), json.NewEncoder(out)
 	var s setup
@@ -88,6 +88,13 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 			answer.Error = err.Error()
 		}
 	}
+}
+
+// collectSeldom suits the garbage collector to cases that leave little behind,
+// until the result is called.
+func collectSeldom() (restore func()) {
+	ballast := make([]byte, 32<<20) // never touched, so it costs no memory
+	return func() { runtime.KeepAlive(ballast) }
 }
 
 type worker struct {

@@ -28,15 +28,12 @@ type side struct {
 // tape finds the cells that it is safe to use. An engine that does not check its
 // bounds seems to have more than it owns, so only a round size is taken on trust.
 func (p *prober) tape() {
-	right, left := side{}, side{holds: 1, blank: 1}
-	if p.deaf {
-		right = p.walkStraight()
-	} else {
+	right, left := side{holds: 1}, side{holds: 1, blank: 1}
+	if !p.deaf {
 		right, left = p.walk(">", "<"), p.walk("<", ">")
 	}
 	if right.holds == 1 { // no implementation means that, so the walk has met a fault
-		right = side{classicTape, classicTape, false}
-		p.fact("tape", "a fault: walking three cells goes wrong, so the usual size is assumed")
+		right = p.walkStraight()
 	}
 	ring := !right.more && right.holds > 2 && right.holds == left.holds
 	cells := right.usable()
@@ -124,12 +121,12 @@ func (p *prober) walk(on, back string) side {
 	read := "," + adds(-int(end))
 	var s side
 	// Leave a zero behind, store letters, and print them on the way back to it.
-	p.compiled("[-]"+on+read+"["+on+read+"]"+back+"["+adds(int(end))+"."+back+"]", func(exe engines.Executable) {
+	p.compiled(read+on+read+"["+on+read+"]+"+back+"["+adds(int(end))+"."+back+"]", func(exe engines.Executable) {
 		s.holds, s.more = p.largest(probedTape, func(cells int) bool {
 			text := letters(cells - 2)
 			reversed := slices.Clone(text)
 			slices.Reverse(reversed)
-			return p.observe(exe, string(append(text, end)), string(reversed), cells*(8+2*int(end))).is(string(reversed))
+			return p.observe(exe, string(slices.Concat([]byte{end}, text, []byte{end})), string(reversed), cells*(8+2*int(end))).is(string(reversed))
 		})
 	})
 	if s.holds <= 2 { // that walk would fit any two cells, even the same one twice
@@ -137,9 +134,16 @@ func (p *prober) walk(on, back string) side {
 	}
 	show := adds(int(one)) + "."
 	p.compiled(show+read+"["+on+show+read+"]", func(exe engines.Executable) {
-		want := strings.Repeat(string([]byte{one}), s.holds)
-		a := p.observe(exe, string(append(letters(s.holds-1), end)), want, s.holds*(5+int(one)+int(end)))
-		s.blank = FirstDifference([]byte(want), []byte(a.output))
+		clean := func(cells int) (count int, sure bool) {
+			want := strings.Repeat(string([]byte{one}), cells)
+			a := p.observe(exe, string(append(letters(cells-1), end)), want, cells*(5+int(one)+int(end)))
+			count = FirstDifference([]byte(want), []byte(a.output))
+			return count, count == cells || count < len(a.output)
+		}
+		var sure bool
+		if s.blank, sure = clean(s.holds); !sure { // it failed, and took its buffered output with it
+			s.blank, _ = p.largest(s.holds, func(cells int) bool { count, _ := clean(cells); return count == cells })
+		}
 	})
 	return s
 }

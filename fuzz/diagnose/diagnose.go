@@ -73,8 +73,11 @@ func (l *lab) splits(witness, control sample.Case) bool {
 }
 
 func show(c sample.Case) string {
-	if len(c.Input) == 0 || len(c.Input) > 16 {
+	switch {
+	case len(c.Input) == 0:
 		return sample.Abridge(c.Source)
+	case len(c.Input) > 16:
+		return fmt.Sprintf("%s on %d bytes", sample.Abridge(c.Source), len(c.Input))
 	}
 	return sample.Abridge(c.Source) + " on " + oracle.Quote(c.Input)
 }

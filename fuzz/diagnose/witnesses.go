@@ -147,20 +147,22 @@ func (l *lab) printsOnlyWrong(b byte) bool {
 func (l *lab) values() *Cause {
 	for _, s := range []struct {
 		trait            trace.Trait
-		claim            string
+		topic, claim     string
 		witness, control sample.Case
 	}{
-		{trace.Underflows, "wrapping below zero changes the next cell", l.program(">,<,-->.", "\x05\x01"), l.program(">,<,-->.", "\x05\x03")},
-		{trace.Overflows, "wrapping to zero changes the next cell", l.program(">,<,++>.", "\x05\xfe"), l.program(">,<,++>.", "\x05\x03")},
-		{trace.Underflows, "wrapping below zero goes wrong", l.program(",--.", "\x01"), l.program(",--.", "\x03")},
-		{trace.Overflows, "wrapping to zero goes wrong", l.program(",++[.>]+.", "\xfe"), l.program(",++[.>]+.", "\x03")},
-		{trace.HighTests, "a loop is not entered on a value with its top bit set, as if cells were signed", l.program(",--[>+.>]", "\x01"), l.program(",--[>+.>]", "\x03")},
-		{trace.HighTests, "a loop does not repeat on a value with its top bit set, as if cells were signed", l.program(">-<,[>>+.<[-]]", "\x01"), l.program(">+<,[>>+.<[-]]", "\x01")},
-		{trace.HighTests, "a loop does not repeat on a value with its top bit set, as if cells were signed", l.program("->+>+[<.]", ""), l.program("+>+>+[<.]", "")},
-		{trace.SkippedNests, "skipping a loop goes wrong if there is a loop inside it", l.program(",-[[.]+.-]+.", "\x01"), l.program(",-[.+.-]+.", "\x01")},
+		{trace.Underflows, "carry", "wrapping below zero changes the next cell", l.program(">,<,-->.", "\x05\x01"), l.program(">,<,-->.", "\x05\x03")},
+		{trace.Overflows, "carry", "wrapping to zero changes the next cell", l.program(">,<,++>.", "\x05\xfe"), l.program(">,<,++>.", "\x05\x03")},
+		{trace.Underflows, "wrapping", "wrapping below zero goes wrong", l.program(",--.", "\x01"), l.program(",--.", "\x03")},
+		{trace.Overflows, "wrapping", "wrapping to zero goes wrong", l.program(",++[.>]+.", "\xfe"), l.program(",++[.>]+.", "\x03")},
+		{trace.HighTests, "signed-test", "a loop is not entered on a value with its top bit set, as if cells were signed", l.program(",--[>+.>]", "\x01"), l.program(",--[>+.>]", "\x03")},
+		{trace.HighTests, "signed-test", "a loop does not repeat on a value with its top bit set, as if cells were signed", l.program(">-<,[>>+.<[-]]", "\x01"), l.program(">+<,[>>+.<[-]]", "\x01")},
+		{trace.HighTests, "signed-test", "a loop does not repeat on a value with its top bit set, as if cells were signed", l.program("->+>+[<.]", ""), l.program("+>+>+[<.]", "")},
+		{trace.SkippedNests, "skipped-nest", "skipping a loop goes wrong if there is a loop inside it", l.program(",-[[.]+.-]+.", "\x01"), l.program(",-[.+.-]+.", "\x01")},
 	} {
 		if l.m.Traits[s.trait] > 0 && l.splits(s.witness, s.control) {
-			return blame(s.trait, 0, s.claim, contrast(s.witness, s.control))
+			cause := blame(s.trait, 0, s.claim, contrast(s.witness, s.control))
+			cause.Topic = s.topic
+			return cause
 		}
 	}
 	return nil

@@ -270,10 +270,11 @@ func (b *builder) set(cell, value int) {
 	b.commit()
 }
 
-// distance returns the shortest add that turns from into to.
+// distance returns the shortest add that turns from into to. Where cells may not
+// wrap, that is the nearest value to it which needs no wrap.
 func (b *builder) distance(from uint64, to int) int {
 	if b.Limits.Traits[trace.Underflows] == 0 || b.Limits.Traits[trace.Overflows] == 0 {
-		return int(uint64(to)&b.width.Max() - from)
+		return max(0, min(to, 255)) - int(min(from, 1<<16))
 	}
 	return int(b.width.Signed(uint64(to) - from))
 }

@@ -11,38 +11,21 @@ import (
 	"slices"
 
 	"github.com/bfbench/bfbench/engines"
-	"github.com/bfbench/bfbench/engines/amd64"
 	"github.com/bfbench/bfbench/engines/ir"
 	"github.com/bfbench/bfbench/engines/passes"
 	"github.com/bfbench/bfbench/fuzz/sample"
 	"github.com/bfbench/bfbench/oracle/trace"
 )
 
-// Options says what cases may be like.
-type Options struct {
-	Dialects []engines.Dialect // to choose from
-	Passes   []passes.Pass
-	Shuffle  bool          // also use subsets of Passes, and other orders
-	Vectors  []amd64.Level // to choose from, if any
-	Limits   trace.Usage
-	// Packed puts many checks in a program and prints their results, for an
-	// engine that costs a process for each case and shows no tape.
-	Packed bool
-	Dump   bool // print the results even of a case that is not packed
-	// Optimising allows cases that take a plain interpreter too long, or for ever.
-	Optimising bool
-	Uniform    bool     // only uniformly random commands: the baseline to measure against
-	Parents    *Parents // nil for no mutants
-}
-
 // Generator makes cases. It is safe for concurrent use.
 type Generator struct {
 	Options
 	short *completions
+	all   []shape
 }
 
 // New returns a generator.
-func New(o Options) *Generator { return &Generator{o, countCompletions()} }
+func New(o Options) *Generator { return &Generator{o, countCompletions(), allShapes()} }
 
 // One case in enumerateEvery is the next of all short programs. The number is
 // prime so that shards, which take every nth case, share those out.
@@ -91,6 +74,7 @@ func (b *builder) start(d engines.Dialect) {
 
 func (b *builder) done() sample.Case {
 	c := sample.Case{Source: b.source, Input: b.m.Input, Dialect: b.dialect, Passes: b.Passes}
+	b.m.Release()
 	if len(b.Vectors) > 0 {
 		c.Vector = pick(b.dice, b.Vectors...)
 	}
@@ -195,7 +179,7 @@ const extremes = 7
 // swarm chooses the features and shapes of a case.
 func (b *builder) swarm(age int) {
 	b.on = pick(b.dice, useInput, useInput, useInput|useLiterals, useLiterals)
-	rarely := 12
+	rarely := 16
 	if b.Packed {
 		rarely = 4
 	}
@@ -215,8 +199,8 @@ func (b *builder) swarm(age int) {
 	} else if b.dialect.Memory > 0 || b.dialect.Tape > 0 && b.oneIn(2) {
 		b.on |= useErrors
 	}
-	all := allShapes()
-	if b.Packed && age > 20 && b.oneIn(16) || b.oneIn(3000) {
+	all := b.all
+	if b.Packed && age > 20 && b.oneIn(16) || b.oneIn(8000) {
 		b.on |= useHugeSizes
 		b.shapes = []shape{pick(b.dice, all[len(all)-extremes:]...), pick(b.dice, all...)}
 		return
@@ -238,7 +222,7 @@ func (b *builder) swarm(age int) {
 // campaign, are small, since a fault that they show is quick to reduce.
 func (b *builder) structured(age int) sample.Case {
 	b.swarm(age)
-	if b.Parents != nil && len(b.Parents.programs) > 0 && b.oneIn(40) {
+	if b.Parents != nil && len(b.Parents.programs) > 0 && (b.Packed || b.oneIn(4)) && b.oneIn(30) {
 		p := pick(b.dice, b.Parents.programs...)
 		if slices.Contains(b.Dialects, p.dialect) {
 			b.start(p.dialect)

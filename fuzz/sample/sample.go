@@ -128,19 +128,31 @@ func Runs(source []byte) []Run {
 	return runs
 }
 
-// Abridge spells source on one line, with a count in place of each long run.
+// Abridge spells source on one line, with a count in place of each long repetition.
 func Abridge(source []byte) string {
 	const most = 240
 	var text strings.Builder
-	for _, run := range Runs(source) {
-		one := oracle.Quote(source[run.Start : run.Start+1])
-		if one = one[1 : len(one)-1]; text.Len() > most {
-			return text.String() + "..."
-		} else if run.Len > 16 {
-			fmt.Fprintf(&text, "(%d x %s)", run.Len, one)
-		} else {
-			text.WriteString(strings.Repeat(one, run.Len))
+	for len(source) > 0 && text.Len() <= most {
+		unit, times := repetition(source)
+		quoted := oracle.Quote(source[:unit])
+		if quoted = quoted[1 : len(quoted)-1]; times > 1 {
+			quoted = fmt.Sprintf("(%d x %s)", times, quoted)
 		}
+		text.WriteString(quoted)
+		source = source[unit*times:]
+	}
+	if len(source) > 0 {
+		text.WriteString(" and so on")
 	}
 	return cmp.Or(text.String(), "(empty)")
+}
+
+// repetition returns the length of a short unit that source opens with many times, or 1 and 1.
+func repetition(source []byte) (unit, times int) {
+	for unit = 1; unit <= min(8, len(source)); unit++ {
+		if times = 1 + oracle.FirstDifference(source, source[unit:])/unit; times > 4 && times*unit > 24 {
+			return unit, times
+		}
+	}
+	return 1, 1
 }

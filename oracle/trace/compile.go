@@ -33,14 +33,14 @@ type openLoop struct {
 	nested             bool
 }
 
-func (l *openLoop) note(c byte) {
+func (l *openLoop) note(c byte, n int) {
 	switch c {
 	case '>', '<':
-		l.head, l.moves = l.head+int(c)-'=', true
+		l.head, l.moves = l.head+n*(int(c)-'='), true
 		l.lowest = min(l.lowest, l.head)
 	case '+', '-':
 		if l.adds = true; l.head == 0 {
-			l.step += ',' - int(c)
+			l.step += n * (',' - int(c))
 		}
 	case '.', ',':
 		l.io = true
@@ -75,7 +75,7 @@ func (l *openLoop) shape() Trait {
 func Shape(loop []byte) Trait {
 	var l openLoop
 	for _, c := range loop[1:] {
-		l.note(c)
+		l.note(c, 1)
 	}
 	return l.shape()
 }
@@ -84,21 +84,21 @@ func Shape(loop []byte) Trait {
 func (m *Machine) compile(code []byte) {
 	ops, open := m.ops[:0], m.open[:0]
 	start, commands := m.Traits[Length], 0
-	for i, c := range code {
-		if !IsCommand(c) {
+	for i, n := 0, 0; i < len(code); i += n {
+		c := code[i]
+		if n = 1; !IsCommand(c) {
 			m.Comment.Add(c)
 			continue
 		}
-		commands++
-		m.noteRun(c)
+		for merges := Opposite(c) != 0; merges && i+n < len(code) && code[i+n] == c; {
+			n++
+		}
+		commands += n
+		m.noteRun(c, n)
 		if len(open) > 0 {
-			open[len(open)-1].note(c)
+			open[len(open)-1].note(c, n)
 		}
-		if i > 0 && code[i-1] == c && Opposite(c) != 0 {
-			ops[len(ops)-1].n++
-			continue
-		}
-		next := op{command: c, pos: int32(start + i), n: 1}
+		next := op{command: c, pos: int32(start + i), n: int32(n)}
 		switch c {
 		case '[':
 			open = append(open, openLoop{op: len(ops), commands: commands})
@@ -118,19 +118,23 @@ func (m *Machine) compile(code []byte) {
 	m.ops, m.open, m.Traits[Length] = ops, open, start+len(code)
 }
 
-func (m *Machine) noteRun(c byte) {
-	if c != m.last {
-		if m.last == 0 && c == '[' {
-			m.Traits[LeadingLoop] = 1
-		} else if m.last != 0 && m.last == Opposite(c) {
-			m.Traits[MixedRuns]++
-		}
-		m.last, m.run = c, 0
+func (m *Machine) noteRun(c byte, n int) {
+	mixed := m.last != 0 && m.last == Opposite(c)
+	if mixed {
+		m.Traits[MixedRuns]++
+	} else if m.last == 0 && c == '[' {
+		m.Traits[LeadingLoop] = 1
 	}
-	switch m.run++; c {
+	if c != m.last {
+		if m.last, m.run, m.net = c, 0, -m.net; !mixed {
+			m.net = 0
+		}
+	}
+	m.run, m.net = m.run+n, m.net+n
+	switch c {
 	case '>', '<':
-		m.raise(MoveRun, m.run)
+		m.raise(MoveRun, max(m.run, m.net))
 	case '+', '-':
-		m.raise(AddRun, m.run)
+		m.raise(AddRun, max(m.run, m.net))
 	}
 }

@@ -8,8 +8,8 @@ package trace
 
 import (
 	"math"
-	"math/bits"
 	"slices"
+	"sync"
 
 	"github.com/bfbench/bfbench/engines"
 	"github.com/bfbench/bfbench/engines/ir"
@@ -47,6 +47,7 @@ type state struct {
 	Pos   ir.Pos // of the command that left the strict tape, or the loop that never ends
 	last  byte   // command so far
 	run   int    // how often it has been repeated
+	net   int    // the same, less its opposites in the stretch of the two
 }
 
 type write struct {
@@ -63,9 +64,28 @@ type Log struct {
 
 // New returns a machine at the start of a run.
 func New(d engines.Dialect, input []byte) *Machine {
-	m := &Machine{Input: input, dialect: d, width: ir.Width(d.Bits())}
-	m.tape, _ = engines.NewSpan[uint64](engines.Dialect{Cell: 64}, nil, 0)
+	m, ok := idle.Get().(*Machine)
+	if !ok {
+		m = new(Machine)
+		m.tape, _ = engines.NewSpan[uint64](engines.Dialect{Cell: 64}, nil, 0)
+	}
+	*m = Machine{Input: input, dialect: d, width: ir.Width(d.Bits()), tape: m.tape, ops: m.ops, open: m.open, journal: m.journal[:0]}
 	return m
+}
+
+var idle sync.Pool
+
+// Release lets New reuse m's memory. Only its Input and Output may be used afterwards.
+func (m *Machine) Release() {
+	if len(m.tape.Cells) <= 1<<16 {
+		clear(m.visited())
+		idle.Put(m)
+	}
+}
+
+// visited returns the cells from the leftmost that the head has been on.
+func (m *Machine) visited() []uint64 {
+	return m.tape.Cells[-m.Traits[Left]-m.tape.First : m.Traits[Right]+1-m.tape.First]
 }
 
 // Cell returns the value of cell n.
@@ -77,7 +97,7 @@ func (m *Machine) Cell(n int) uint64 {
 }
 
 // Tape returns a copy of the tape.
-func (m *Machine) Tape() *engines.Tape { return m.tape.Tape(m.Head) }
+func (m *Machine) Tape() *engines.Tape { return engines.NewTape(m.visited(), -m.Traits[Left], m.Head) }
 
 // Mark sets the point that Rollback returns to.
 func (m *Machine) Mark() {
@@ -94,7 +114,8 @@ func (m *Machine) Rollback() {
 }
 
 // Run executes code, whose brackets must match, as the next piece of the
-// program. It gives up, as TimedOut, after about work runs of commands.
+// program. It gives up, as TimedOut, after about work runs of commands, or
+// when it is sure to go on printing or reading for ever.
 func (m *Machine) Run(code []byte, work int) engines.Outcome {
 	m.compile(code)
 	var watch cycleWatch
@@ -134,11 +155,12 @@ func (m *Machine) Run(code []byte, work int) engines.Outcome {
 			if simple && m.Leap && m.leap(m.ops[o.n+1:pc]) {
 				continue
 			}
-			if simple && m.Leap || watch.repeats(m, pc) {
+			repeats := watch.repeats(m, pc)
+			if simple && m.Leap || repeats && watch.io == m.io() {
 				m.Pos = ir.Pos(m.ops[o.n].pos)
 				return engines.NeverEnds
 			}
-			if pc = int(o.n); work < 0 {
+			if pc = int(o.n); work < 0 || repeats {
 				return engines.TimedOut
 			}
 		}
@@ -151,10 +173,13 @@ func (m *Machine) move(n int) bool {
 	if -m.Traits[Left] <= m.Head && m.Head <= m.Traits[Right] {
 		return true
 	}
+	if !m.tape.Reach(m.Head) {
+		return false
+	}
 	m.raise(Left, -m.Head)
 	m.raise(Right, m.Head)
 	span := int64(m.Traits[Left]+m.Traits[Right]) * int64(m.width.Bytes())
-	return (m.dialect.Tape > 0 || span < m.dialect.TapeBytes()) && m.tape.Reach(m.Head)
+	return m.dialect.Tape > 0 || span < m.dialect.TapeBytes()
 }
 
 func (m *Machine) store(cell int, value uint64) {
@@ -229,56 +254,6 @@ func (m *Machine) enters(value uint64, o *op) bool {
 	return false
 }
 
-// leap finishes a simple loop that has had one trip, unless it never ends.
-func (m *Machine) leap(body []op) bool {
-	var step uint64
-	length := eachAdd(body, func(offset int, amount uint64) {
-		if offset == 0 {
-			step += amount
-		}
-	})
-	trips, ends := m.tripsToZero(m.Cell(m.Head), step)
-	if !ends {
-		return false
-	}
-	eachAdd(body, func(offset int, amount uint64) { m.store(m.Head+offset, m.Cell(m.Head+offset)+trips*amount) })
-	const most = math.MaxInt64 / 2
-	if over, steps := bits.Mul64(trips, length+1); over != 0 || steps > most {
-		m.Steps = most
-	} else {
-		m.Steps = min(min(m.Steps, most)+int64(steps), most)
-	}
-	return true
-}
-
-// tripsToZero finds how often step must be added to value, one bit at a time,
-// so as not to depend on the arithmetic that the passes use.
-func (m *Machine) tripsToZero(value, step uint64) (trips uint64, ends bool) {
-	left := -value
-	if m.width.Signed(step) < 0 { // the same count, and sooner for small values
-		left, step = value, -step
-	}
-	for bit := uint64(1); left&m.width.Max() != 0 && step&m.width.Max() != 0; bit, step = bit<<1, step<<1 {
-		if left&(step&-step) != 0 {
-			left, trips = left-step, trips|bit
-		}
-	}
-	return trips, left&m.width.Max() == 0
-}
-
-// eachAdd visits the adds of a simple loop's body, and returns its length in commands.
-func eachAdd(body []op, visit func(offset int, amount uint64)) (length uint64) {
-	offset := 0
-	for _, o := range body {
-		if length += uint64(o.n); o.command == '>' || o.command == '<' {
-			offset += int(o.n) * (int(o.command) - '=')
-		} else {
-			visit(offset, uint64(int64(o.n)*(','-int64(o.command))))
-		}
-	}
-	return length
-}
-
 func (m *Machine) log(o *op) {
 	if m.Log.Heads == nil {
 		m.Log.Heads = map[int]int{}
@@ -294,33 +269,4 @@ func (m *Machine) log(o *op) {
 		}
 		m.Log.Heads[pos+i] = head
 	}
-}
-
-// cycleWatch finds a run that comes back to a state with no I/O in between, by
-// Brent's method: it keeps the state at each trip whose number is a power of two.
-type cycleWatch struct {
-	trips int
-	at    cyclePoint
-	cells []uint64
-}
-
-type cyclePoint struct {
-	pc, head, left, reads, writes int
-	value                         uint64
-}
-
-func (w *cycleWatch) repeats(m *Machine, pc int) bool {
-	const first = 64
-	if w.trips++; w.trips < first {
-		return false
-	}
-	at := cyclePoint{pc, m.Head, m.Traits[Left], m.Traits[Reads] + m.Traits[EOFReads], m.Traits[Writes], m.Cell(m.Head)}
-	cells := m.tape.Cells[-m.Traits[Left]-m.tape.First : m.Traits[Right]+1-m.tape.First]
-	if at == w.at && slices.Equal(cells, w.cells) {
-		return true
-	}
-	if w.trips&(w.trips-1) == 0 {
-		w.at, w.cells = at, append(w.cells[:0], cells...)
-	}
-	return false
 }

@@ -18,8 +18,8 @@ const (
 	Length                    // bytes of source
 	Depth                     // of nested loops
 	LoopLength                // commands in the longest loop
-	MoveRun                   // longest run of > or of <
-	AddRun                    // longest run of + or of -
+	MoveRun                   // longest run of > or of <, or sum of a stretch of both
+	AddRun                    // likewise of + and -
 	MixedRuns                 // neighbouring commands that cancel
 	LeadingLoop               // 1 if the first command is [
 	Reads                     // bytes read

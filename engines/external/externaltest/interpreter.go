@@ -87,7 +87,10 @@ func (in *interpreter) closeLoop(code []op, start int) []op {
 	case start == len(code)-1 && in.has("empty-loop"):
 		fail("a loop has no body")
 	case simple && head == 0 && (step == -1 || step < 0 && in.has("divide") || step == 1 && in.has("count-up")):
-		return append(append(append(code[:start], op{kind: '/', n: max(step, -step)}), products...), op{})
+		if code = code[:start]; step < -1 {
+			code = append(code, op{kind: '/', n: -step})
+		}
+		return append(append(code, products...), op{})
 	case simple && len(code) == start+2 && head != 0:
 		if head == -3 && in.has("scan-stride") {
 			head = -1

@@ -1,0 +1,47 @@
+package catalog
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/bfbench/bfbench/engines"
+)
+
+func TestEveryEngineIsAvailableOrSaidNotToBe(t *testing.T) {
+	if n := len(Default()) + len(Unavailable()); n != 4 {
+		t.Errorf("%d engines", n)
+	}
+	for _, e := range append(Default(), Fastest()) {
+		if _, err := engines.Run(t.Context(), e, &engines.Program{}, engines.Job{}); err != nil {
+			t.Errorf("%s: %v", e.Name(), err)
+		}
+		if again, err := Lookup(strings.ToUpper(Spec(e))); err != nil || again.Name() != e.Name() {
+			t.Errorf("%s is looked up as %v, %v", e.Name(), again, err)
+		}
+	}
+}
+
+func TestVectorLevelsRoundTrip(t *testing.T) {
+	if !hasNative {
+		t.Skip("no native engines here")
+	}
+	if e, err := Lookup("aot:sse2"); err != nil || Spec(e) != "aot:sse2" {
+		t.Errorf("%v, %v", e, err)
+	}
+	if _, err := Lookup("jit:mmx"); err == nil || !strings.Contains(err.Error(), "choose sse2") {
+		t.Error(err)
+	}
+}
+
+func TestSelectRefuses(t *testing.T) {
+	for specs, want := range map[string]string{
+		"fast":         "choose naive, interp, jit, aot, or NAME=COMMAND",
+		"naive,naive":  "two engines are named naive",
+		"interp:sse2":  "no vector levels",
+		"./mybf {src}": "NAME=COMMAND",
+	} {
+		if _, err := Select(t.Context(), strings.Split(specs, ","), engines.Dialect{}); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: %v", specs, err)
+		}
+	}
+}
