@@ -110,8 +110,12 @@ func (x *execFlags) run(ctx context.Context, path string) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	if x.timeout > 0 {
-		time.AfterFunc(x.timeout, func() { cancel(context.DeadlineExceeded) })
+		time.AfterFunc(x.timeout, func() { cancel(statusStopped) })
 	}
+	defer context.AfterFunc(ctx, func() { // in case a message, or the tape, meets a full pipe
+		time.Sleep(2 * engines.FlushGrace)
+		exitWith(context.Cause(ctx))
+	})()
 
 	p, finished, err := await(ctx, 0, func() (*engines.Program, error) { return x.load(path) })
 	if !finished {

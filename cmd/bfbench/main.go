@@ -24,10 +24,13 @@ const (
 func (s status) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
 
 func main() {
-	err := newRoot().ExecuteContext(context.Background())
-	if err == nil {
-		return
+	if err := newRoot().ExecuteContext(context.Background()); err != nil {
+		exitWith(err)
 	}
+}
+
+// exitWith reports err, unless it is a status, and ends the process.
+func exitWith(err error) {
 	if stop, ok := errors.AsType[interrupted](err); ok {
 		stop.die()
 	}

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -39,6 +40,9 @@ type process struct {
 
 // newProcess prepares argv, in a folder where test.b holds source.
 func newProcess(t *testing.T, source string, argv ...string) *process {
+	if signal.Ignored(os.Interrupt) { // as in a background job; the child would inherit that
+		signal.Notify(make(chan os.Signal, 1), os.Interrupt)
+	}
 	ctx, cancel := context.WithTimeout(t.Context(), patience)
 	t.Cleanup(cancel)
 	p := &process{Cmd: exec.CommandContext(ctx, argv[0], argv[1:]...), t: t}
@@ -191,7 +195,10 @@ func TestStopsOnAPipeThatNobodyReads(t *testing.T) {
 		waiting = append(waiting, p)
 	}
 	timed := newProcess(t, "+[.]", "bfbench", "exec", "--timeout=500ms", "test.b")
+	mute := newProcess(t, "+[.]", "sh", "-c", "exec bfbench exec --timeout=100ms test.b 2>&1")
+	mute.pipeOut()
 	timed.pipeOut()
+	mute.expect("exit status 3", "")
 	timed.expect("exit status 3", "test.b: gave up waiting for standard output to be read\ntest.b: timeout: the program was stopped before it ended\n")
 	for _, p := range waiting {
 		if _ = p.Wait(); p.ProcessState.String() != "signal: interrupt" {
