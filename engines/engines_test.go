@@ -78,7 +78,7 @@ func (s setting) check(t *testing.T, want expectation) engines.Result {
 	ctx, cancel := context.WithTimeout(t.Context(), patience)
 	defer cancel()
 	var out bytes.Buffer
-	job := engines.Job{In: strings.NewReader(want.input), Out: &out, KeepTape: want.outcome == engines.Halted}
+	job := engines.Job{In: strings.NewReader(want.input), Out: &out, KeepTape: true}
 	got, err := engines.Run(ctx, s.engine, s.parse(t, want.source, want.dialect), job)
 	name := fmt.Sprintf("%.60s with %v -O %.30s", want.source, want.dialect, passes.Spec(s.passes))
 	if err != nil {
@@ -87,6 +87,9 @@ func (s setting) check(t *testing.T, want expectation) engines.Result {
 	if got.Outcome != want.outcome || int(got.Pos) != want.pos || out.String() != want.output {
 		t.Errorf("%s:\ngot  %v at %d after %.60q %s\nwant %v at %d after %.60q",
 			name, got.Outcome, got.Pos, &out, got.Detail, want.outcome, want.pos, want.output)
+	}
+	if got.Outcome != engines.Halted && got.Tape != nil { // it could be as large as the memory limit
+		t.Errorf("%s: a tape was copied after %v", name, got.Outcome)
 	}
 	return got
 }

@@ -1,17 +1,11 @@
 package main
 
-import (
-	"cmp"
-	"runtime/debug"
-)
+import "runtime/debug"
 
-// release is set with -ldflags "-X main.release=v1.2.3" in a build outside version control.
-var release string
-
-// version returns the release, or the version that the go command stamped.
+// version returns the release or commit that the go command stamped.
 func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok {
-		return cmp.Or(release, info.Main.Version, "(devel)")
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
 	}
-	return cmp.Or(release, "(devel)")
+	return "(devel)"
 }
