@@ -1,15 +1,11 @@
 package corpus
 
 import (
-	"bytes"
-	"errors"
-	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 
-	"github.com/dustin/go-humanize"
+	"github.com/bfbench/bfbench/engines/files"
 )
 
 // Limits on a program's companions, in bytes.
@@ -48,34 +44,11 @@ func (disk) resolve(path string) (string, error) {
 }
 
 // readFile reads a file or pipe of at most limit bytes.
-func readFile(files fileSystem, path string, limit int64) ([]byte, error) {
-	f, err := files.open(path)
+func readFile(from fileSystem, path string, limit int64) ([]byte, error) {
+	f, err := from.open(path)
 	if err != nil {
-		return nil, fileError(path, err)
+		return nil, files.Error(path, err)
 	}
 	defer func() { _ = f.Close() }()
-	info, err := f.Stat()
-	if err != nil {
-		return nil, fileError(path, err)
-	}
-	size := info.Size()
-	var data bytes.Buffer
-	if size <= limit {
-		data.Grow(int(size) + bytes.MinRead)
-		if size, err = data.ReadFrom(io.LimitReader(f, limit+1)); err != nil {
-			return nil, fileError(path, err)
-		}
-	}
-	if size > limit {
-		return nil, fmt.Errorf("%s: the file is larger than the limit of %s", path, humanize.IBytes(uint64(limit)))
-	}
-	return data.Bytes(), nil
-}
-
-// fileError words err as "path: cause", without the name of the system call.
-func fileError(path string, err error) error {
-	if e, ok := errors.AsType[*fs.PathError](err); ok {
-		err = e.Err
-	}
-	return fmt.Errorf("%s: %w", path, err)
+	return files.ReadOpen(f, path, limit)
 }

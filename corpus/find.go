@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/bfbench/bfbench/engines/files"
 )
 
 // program is where a case's files are. A companion that it lacks is "".
@@ -31,8 +33,8 @@ type folder struct {
 	hasPrograms bool // here or below
 }
 
-func find(files fileSystem, paths []string) ([]program, error) {
-	f := finder{files: files, folders: map[string]*folder{}}
+func find(from fileSystem, paths []string) ([]program, error) {
+	f := finder{files: from, folders: map[string]*folder{}}
 	for _, path := range paths {
 		if err := f.addRoot(path); err != nil {
 			return nil, err
@@ -44,7 +46,7 @@ func find(files fileSystem, paths []string) ([]program, error) {
 func (f *finder) addRoot(path string) error {
 	info, err := f.files.stat(path)
 	if err != nil {
-		return fileError(path, err)
+		return files.Error(path, err)
 	}
 	// Joining paths drops "x/..", which is wrong if x is a link.
 	if clean, err := f.files.stat(filepath.Clean(path)); err != nil || filepath.Clean(path) != path && !os.SameFile(info, clean) {
@@ -72,14 +74,14 @@ func (f *finder) addRoot(path string) error {
 func (f *finder) list(path string) (*folder, error) {
 	key, err := f.files.resolve(path)
 	if err != nil {
-		return nil, fileError(path, err)
+		return nil, files.Error(path, err)
 	}
 	if dir := f.folders[key]; dir != nil {
 		return dir, nil
 	}
 	dir := &folder{spellings: map[string][]string{}, taken: map[string]bool{}}
 	if dir.entries, err = f.files.readDir(path); err != nil {
-		return nil, fileError(path, err)
+		return nil, files.Error(path, err)
 	}
 	for _, e := range dir.entries {
 		lower := strings.ToLower(e.Name())
@@ -160,7 +162,7 @@ func (f *finder) checkRegular(path string) error {
 	}
 	info, err := f.files.stat(path)
 	if err != nil {
-		return fileError(path, err)
+		return files.Error(path, err)
 	}
 	if !info.Mode().IsRegular() {
 		return fmt.Errorf("%s: not a regular file", path)
@@ -187,11 +189,11 @@ func (dir *folder) companion(program, ext string) string {
 	twins := slices.Concat(dir.spellings[lower+".b"], dir.spellings[lower+".bf"])
 	hasTwin := slices.ContainsFunc(twins, func(other string) bool { return stem(other) != stem(program) })
 	for _, want := range []string{program + ext, stem(program) + ext} {
-		files := dir.spellings[strings.ToLower(want)]
-		if slices.Contains(files, want) && want != program {
+		names := dir.spellings[strings.ToLower(want)]
+		if slices.Contains(names, want) && want != program {
 			return want
 		}
-		for _, file := range files {
+		for _, file := range names {
 			if file != program && (!hasTwin || strings.HasPrefix(file, stem(program))) {
 				return file
 			}

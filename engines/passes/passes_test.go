@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/bfbench/bfbench/engines"
+	"github.com/bfbench/bfbench/engines/ir"
 	"github.com/bfbench/bfbench/engines/passes"
 )
 
@@ -69,6 +70,33 @@ func optimise(t *testing.T, line string) (string, int) {
 	}
 	code, _ := p.IR()
 	return code.String(), rewrites[len(rewrites)-1]
+}
+
+func TestEveryPassWorksInTheDefaultPipeline(t *testing.T) {
+	fired := map[string]bool{}
+	for _, source := range []string{
+		"[]+-,[-],[->+<]>[>>]+[>+>]<<[<<],[>[->>+<<]<<<],[[-]>+<],[->+<[->+<[.-]]],[->-[>+>>]>[+[-<+>]>+>>]<<<<<]",
+		"++++++>,>,<<[-->+>+++<<]", ",>+<[.>-<[-]]>[,.[-]]", "+>,<[-],>,<[->>>>+>+<<<<<]>+>>>[-<<<[->+>+<<]>>[-<<+>>]>]<<<->>>>[-<<<<[->->+<<]>>[-<<+>>]>>]",
+	} {
+		for _, checked := range []bool{false, true} {
+			p, err := ir.Parse([]byte(source), ir.Options{Width: 8, Checked: checked})
+			if err != nil {
+				t.Fatal(err)
+			}
+			rewrites, err := passes.Run(p, passes.Default(), true)
+			if err != nil {
+				t.Fatal(err)
+			}
+			for i, pass := range passes.Default() {
+				fired[pass.Name] = fired[pass.Name] || rewrites[i] > 0
+			}
+		}
+	}
+	for name, ok := range fired {
+		if !ok {
+			t.Errorf("%s never rewrites anything", name)
+		}
+	}
 }
 
 func TestSelect(t *testing.T) {
