@@ -55,7 +55,7 @@ type Campaign struct {
 	// in such processes, so that a crash in native code is only a finding.
 	Worker []string
 
-	// These may be nil, and are called one at a time.
+	// These may be nil, and are called one at a time. Found must not keep its argument.
 	Notify   func(message string)
 	Found    func(*Finding)
 	Progress func(percent int, cases int64, findings int)

@@ -223,6 +223,9 @@ func (j *judge) observe(ctx context.Context, e engines.Engine, p *engines.Progra
 	}
 	compile, run := j.profile.Allowance(len(c.Source), steps)
 	o.CompileTimeout, o.Timeout = cmp.Or(j.timeout, compile*patience), cmp.Or(j.timeout, run*patience)
+	if len(j.profile.Prefix) == 0 { // a run that has gone wrong often goes on to hang
+		o.Expected = want.Output
+	}
 	got, err := oracle.Observe(ctx, e, p, o)
 	got.Output = j.profile.Undecorate(want.Output, got.Output)
 	return got, err

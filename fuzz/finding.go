@@ -45,6 +45,7 @@ type Finding struct {
 	Number     uint64        `json:"number"` // of the case that it was reduced from
 	FoundAfter time.Duration `json:"found_after_ns"`
 	Count      int           `json:"count"` // of the cases that failed in this way
+	Similar    []Similar     `json:"similar,omitempty"`
 
 	Case     Case   `json:"-"` // a loaded one has its source, input and dialect
 	Expected []byte `json:"-"` // output
@@ -53,6 +54,13 @@ type Finding struct {
 
 	symptom, topic string
 	pending        bool // it is saved only until its reduction is
+}
+
+// Similar is another reduced case in a finding's group, which may yet be another fault.
+type Similar struct {
+	Source  []byte `json:"source"`
+	Input   []byte `json:"input"`
+	Dialect string `json:"dialect"`
 }
 
 // subject names what is at fault: a pass, a confirmed cause or just the symptom.
@@ -121,6 +129,9 @@ func (f *Finding) Note() string {
 		row("blame", b.Stage()+", with -O "+f.Passes)
 		row("IR before", clipLines(b.Before))
 		row("IR after", clipLines(b.After))
+	}
+	for _, s := range f.Similar {
+		row("similar", fmt.Sprintf("%s on %s with %s", sample.Abridge(s.Source), clip(oracle.Quote(s.Input)), s.Dialect))
 	}
 	row("replay", f.Replay())
 	return note.String()

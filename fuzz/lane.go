@@ -33,7 +33,9 @@ type lane struct {
 	opening sync.Once
 	openErr error
 	plan    atomic.Pointer[plan] // nil if the lane is closed or not yet open
-	triage  sync.Mutex           // held while a failure is looked into
+
+	triage   sync.Mutex               // held while a failure is looked into
+	reducing map[string]time.Duration // by group of findings
 
 	// Guarded by the campaign's mutex.
 	spent time.Duration
@@ -88,7 +90,7 @@ func (c *Campaign) lanes() []*lane {
 		all = slices.Insert(all, 0, &lane{name: strings.Join(names, ", "), engines: local, share: 1})
 	}
 	for i, l := range all {
-		l.index = i
+		l.index, l.reducing = i, map[string]time.Duration{}
 	}
 	return all
 }

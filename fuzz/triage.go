@@ -16,20 +16,20 @@ import (
 )
 
 const (
-	maxReduceTime = time.Minute
+	maxReduceTime  = time.Minute
+	maxExplainTime = 15 * time.Second
 	// A larger program that takes too long has more likely met a slow compiler than a hang.
 	maxHangSize = 1500
-	// Up to this many failures of a group are reduced, in case one comes out smaller.
-	maxReduced = 3
 )
 
 // inquiry looks into one failure.
 type inquiry struct {
 	*Campaign
-	tester *tester
-	lane   *lane
-	engine string
-	err    error
+	tester  *tester
+	lane    *lane
+	engine  string
+	err     error
+	hurried bool // the reduction ran out of time
 }
 
 func (q *inquiry) check(ctx context.Context, c Case, patience int, engine string) (status, *Failure) {
@@ -70,16 +70,18 @@ func (q *inquiry) reduce(ctx context.Context, f *Failure, limit time.Duration) *
 			best = g
 			return true
 		})
-		timer.Stop()
+		q.hurried = !timer.Stop()
 		cancel()
 		if symptom != "hang" || ctx.Err() != nil {
 			return best
 		}
 		if len(best.Case.Source) > maxHangSize {
-			return nil
+			break
 		}
 		if _, g := q.check(ctx, best.Case, certain, q.engine); g != nil || ctx.Err() != nil {
 			return cmp.Or(g, best)
+		} else if q.hurried {
+			break
 		}
 	}
 	return nil
@@ -111,6 +113,9 @@ func (q *inquiry) blame(ctx context.Context, f *Failure) *oracle.Blame {
 // experiment returns a way to run the engine. Unless symptom is "", only that counts as failing.
 func (q *inquiry) experiment(ctx context.Context, symptom string) func(Case) diagnose.Result {
 	return func(c Case) diagnose.Result {
+		if ctx.Err() != nil {
+			return diagnose.Unknown
+		}
 		switch state, g := q.check(ctx, c, routine, q.engine); {
 		case g != nil && (symptom == "" || g.symptom() == symptom):
 			return diagnose.Fails
@@ -125,8 +130,13 @@ func (q *inquiry) experiment(ctx context.Context, symptom string) func(Case) dia
 func (q *inquiry) explain(ctx context.Context, f *Failure) (*Finding, diagnose.Cause) {
 	finding := q.finding(f)
 	finding.Blame = q.blame(ctx, f)
-	cause := diagnose.Explain(f.Case, q.experiment(ctx, ""))
-	finding.Reduced = ctx.Err() == nil && q.err == nil
+	finding.Reduced = ctx.Err() == nil && q.err == nil && !q.hurried
+	ctx, cancel := context.WithTimeout(ctx, maxExplainTime)
+	defer cancel()
+	var cause diagnose.Cause
+	if finding.Reduced { // in a large case, any change may hide the fault
+		cause = diagnose.Explain(f.Case, q.experiment(ctx, ""))
+	}
 	finding.Cause, finding.Evidence, finding.topic = cause.Claim, cause.Evidence, cause.Topic
 	return finding, cause
 }
@@ -180,79 +190,21 @@ func (r *run) investigate(ctx context.Context, t *tester, l *lane, first *Failur
 	found := time.Since(r.began)
 	r.save(pending) // in case this process is killed
 	defer r.remove(pending)
-	if f = q.reduce(ctx, f, maxReduceTime); f == nil {
+	limit := maxReduceTime
+	if r.Time > 0 && r.hasFindings() { // only the first finding is worth running well over time for
+		limit = min(limit, max(r.Time-found, 0)+5*time.Second)
+	}
+	if f = q.reduce(ctx, f, limit); f == nil {
 		return timedOut, q.err
 	}
 	finding, cause := q.explain(ctx, f)
 	finding.Number, finding.FoundAfter = n, found
-	if l.command != nil && cause.Avoid != nil {
+	r.record(finding)
+	// A broad cause is worth avoiding only once its repeats take up half the time.
+	spent, repeat := l.reducing[finding.group()]
+	l.reducing[finding.group()] += time.Since(r.began) - found
+	if l.command != nil && cause.Avoid != nil && (!cause.Broad || repeat && 2*spent > found) {
 		l.restrict(cause.Avoid)
 	}
-	r.record(finding)
 	return compared, q.err
-}
-
-// save and remove stop the campaign if they fail, since later findings would be lost too.
-func (r *run) save(f *Finding) { r.stopOn(f.save(r.Out)) }
-
-func (r *run) remove(f *Finding) { r.stopOn(f.remove()) }
-
-func (r *run) stopOn(err error) {
-	if err != nil {
-		r.saveErr.CompareAndSwap(nil, &err)
-		r.abort()
-	}
-}
-
-func (r *run) hasFindings() bool {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	return len(r.findings) > 0
-}
-
-// countKnown counts f with its group, if enough of that have been reduced.
-func (r *run) countKnown(f *Finding) bool {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	known := r.groups[f.group()]
-	if known == nil || known.Count < maxReduced {
-		return false
-	}
-	known.Count++
-	return true
-}
-
-// record adds f to its group, which keeps its smallest case.
-func (r *run) record(f *Finding) {
-	r.mu.Lock()
-	known := r.groups[f.group()]
-	if known != nil {
-		if known.Count++; reduce.Compare(f.Case, known.Case) < 0 && f.Reduced {
-			old := *known
-			f.Count, f.FoundAfter = known.Count, known.FoundAfter
-			*known = *f
-			r.save(known)
-			if old.ID != known.ID {
-				r.remove(&old)
-			}
-		}
-		r.mu.Unlock()
-		return
-	}
-	if r.MaxFindings > 0 && len(r.findings) == r.MaxFindings {
-		r.mu.Unlock()
-		return
-	}
-	r.groups[f.group()], r.findings = f, append(r.findings, f)
-	r.save(f)
-	shown, enough := *f, len(r.findings) == r.MaxFindings
-	r.mu.Unlock()
-	if r.Found != nil {
-		r.calling.Lock()
-		r.Found(&shown)
-		r.calling.Unlock()
-	}
-	if enough {
-		r.abort()
-	}
 }

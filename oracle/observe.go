@@ -39,6 +39,8 @@ type Options struct {
 	Input     []byte
 	MaxOutput int  // bytes; 0 means DefaultMaxOutput
 	NoTape    bool // leave out the final tape
+	// Expected, unless nil, stops the run, as capped, once its output has gone another way.
+	Expected []byte
 	// Timeout and CompileTimeout, unless 0, stop the run and an external compiler.
 	Timeout, CompileTimeout time.Duration
 }
@@ -73,7 +75,7 @@ func ObserveRun(ctx context.Context, exe engines.Executable, o Options) (seen Ob
 	defer catchPanic(&seen)
 	ctx, cancel := limit(ctx, o.Timeout)
 	defer cancel()
-	out := capture{room: cmp.Or(o.MaxOutput, DefaultMaxOutput)}
+	out := capture{room: cmp.Or(o.MaxOutput, DefaultMaxOutput), expected: o.Expected}
 	seen.Result, err = exe.Run(ctx, engines.Job{In: bytes.NewReader(o.Input), Out: &out, KeepTape: !o.NoTape})
 	if seen.Output, seen.Capped = out.data, out.full; out.full {
 		seen.Outcome, err = engines.TimedOut, nil
@@ -109,15 +111,18 @@ var errFull = errors.New("the output passed its cap")
 
 // capture keeps output until it has no more room.
 type capture struct {
-	data []byte
-	room int
-	full bool
+	data     []byte
+	expected []byte // what is still to come
+	room     int
+	full     bool
 }
 
 func (c *capture) Write(data []byte) (int, error) {
 	n := min(len(data), c.room)
 	c.data, c.room = append(c.data, data[:n]...), c.room-n
-	if n < len(data) {
+	shared := min(n, len(c.expected))
+	astray := !bytes.Equal(data[:shared], c.expected[:shared])
+	if c.expected = c.expected[shared:]; n < len(data) || astray {
 		c.full = true
 		return n, errFull
 	}

@@ -34,6 +34,7 @@ type Cause struct {
 	Evidence string
 	// Avoid, unless nil, lowers limits so that cases keep away from the cause.
 	Avoid func(*trace.Usage)
+	Broad bool // avoiding it rules out a whole shape of loop, where other faults may lie
 }
 
 // Explain returns the first suspect for c that run confirms.
@@ -88,7 +89,7 @@ func contrast(witness, control sample.Case) string {
 
 // blame returns a cause that is avoided by having at most n of t.
 func blame(t trace.Trait, n int, claim, evidence string) *Cause {
-	return &Cause{t.String(), claim, evidence, func(u *trace.Usage) { u.Lower(t, n) }}
+	return &Cause{Topic: t.String(), Claim: claim, Evidence: evidence, Avoid: func(u *trace.Usage) { u.Lower(t, n) }, Broad: t > trace.EmptyLoops}
 }
 
 // cured returns the cause if the case has t and passes as source.
@@ -104,8 +105,8 @@ func (l *lab) comments() *Cause {
 	if len(comments) == 0 || !l.passesAs(sample.StripComments(l.c.Source)) {
 		return nil
 	}
-	cause := &Cause{"comments", "a comment changes what the program does", "it passes without its comments",
-		func(u *trace.Usage) { u.Comment = trace.ByteSet{} }}
+	cause := &Cause{Topic: "comments", Claim: "a comment changes what the program does", Evidence: "it passes without its comments",
+		Avoid: func(u *trace.Usage) { u.Comment = trace.ByteSet{} }}
 	spaced := slices.Clone(l.c.Source)
 	for i, c := range spaced {
 		if !trace.IsCommand(c) {
@@ -174,8 +175,8 @@ func (l *lab) tapeStart() *Cause {
 	}
 	evidence := fmt.Sprintf("it passes when started %d cells further right", shift)
 	if l.m.Traits[trace.SkippedLeft] > l.m.Traits[trace.Left] {
-		return &Cause{"skipped-off-tape", "a loop that is skipped still touches the cells in its body, which here are off the tape", evidence,
-			func(u *trace.Usage) {
+		return &Cause{Topic: "skipped-loop", Claim: "a loop that is skipped still touches the cells in its body, which here are off the tape",
+			Evidence: evidence, Avoid: func(u *trace.Usage) {
 				u.Lower(trace.SkippedLeft, min(u.Traits[trace.Left], l.m.Traits[trace.SkippedLeft]-1))
 			}}
 	}
@@ -194,7 +195,7 @@ func (l *lab) loops() *Cause {
 		shape := trace.Shape(loop)
 		evidence := fmt.Sprintf("it passes with a . inside %s", sample.Abridge(loop))
 		if _, entered := l.m.Log.Heads[open+1]; !entered {
-			return &Cause{Topic: "skipped-" + shape.String(), Claim: describe(shape, loop) + " has an effect even when it is skipped", Evidence: evidence}
+			return &Cause{Topic: "skipped-loop", Claim: describe(shape, loop) + " has an effect even when it is skipped", Evidence: evidence}
 		}
 		return blame(shape, 0, describe(shape, loop)+" is optimised wrongly", evidence)
 	}

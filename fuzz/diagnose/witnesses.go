@@ -130,8 +130,8 @@ func (l *lab) bytes() *Cause {
 		distinct := slices.Compact(slices.Sorted(slices.Values(way.used)))
 		for _, b := range distinct[max(0, len(distinct)-4):] {
 			if (b < ' ' || b > '~') && l.splits(way.witness(b), way.witness('!')) && (way.verb == "reading" || l.printsOnlyWrong(b)) {
-				return &Cause{way.topic, fmt.Sprintf("%s the byte 0x%02x goes wrong", way.verb, b), contrast(way.witness(b), way.witness('!')),
-					func(u *trace.Usage) { way.allowed(u).Remove(b) }}
+				return &Cause{Topic: way.topic, Claim: fmt.Sprintf("%s the byte 0x%02x goes wrong", way.verb, b),
+					Evidence: contrast(way.witness(b), way.witness('!')), Avoid: func(u *trace.Usage) { way.allowed(u).Remove(b) }}
 			}
 		}
 	}
