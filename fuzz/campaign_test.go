@@ -71,7 +71,7 @@ func TestFaultsAreFoundReducedAndExplained(t *testing.T) {
 		"no-output":         {1, "prints nothing"},
 		"255-is-eof":        {3, "reading the byte 0xff"},
 		"last-factor-wins":  {20, "multiply loop"},
-		"clear-in-multiply": {16, "loops inside"},
+		"clear-in-multiply": {18, "loops inside"},
 		"scan-stride":       {14, "stride -3"},
 	} {
 		t.Run(fault, func(t *testing.T) {

@@ -2,12 +2,9 @@ package reduce
 
 import (
 	"bytes"
-	"maps"
 	"slices"
 	"strings"
 
-	"github.com/bfbench/bfbench/engines"
-	"github.com/bfbench/bfbench/engines/ir"
 	"github.com/bfbench/bfbench/fuzz/sample"
 	"github.com/bfbench/bfbench/oracle/trace"
 )
@@ -17,82 +14,6 @@ const maxMisses = 48
 
 // small is the most runs that a case may have for steps that try many things.
 const small = 64
-
-// cuts returns the positions between runs that are outside every loop.
-func cuts(source []byte) []int {
-	var at []int
-	partners := sample.Partners(source)
-	for pos := 0; pos < len(source); pos = max(pos, partners[pos]) + 1 {
-		if pos > 0 && (source[pos] != source[pos-1] || trace.Opposite(source[pos]) == 0) {
-			at = append(at, pos)
-		}
-	}
-	return at
-}
-
-// cutTail finds the shortest start of the program that fails.
-func (r *reducer) cutTail() {
-	from := r.best
-	at := cuts(from.Source)
-	least(len(at)-1, func(n int) bool { return r.try(from.With(from.Source[:at[n]])) })
-}
-
-// replaceHead puts, in place of as much of the start as it can, code that just
-// sets the cells which the rest goes on to use.
-func (r *reducer) replaceHead() {
-	for _, literals := range []bool{false, true} {
-		from := r.best
-		at := cuts(from.Source)
-		slices.Reverse(at)
-		accept := func(n int) bool {
-			c, ok := restart(from, at[n], literals)
-			return ok && r.try(c)
-		}
-		// The last cuts are tried in turn, since most of a long program is set-up.
-		n := 0
-		for n < min(len(at), small/2) && !accept(n) {
-			n++
-		}
-		if n == small/2 {
-			least(len(at)-1, accept)
-		}
-	}
-}
-
-func restart(c sample.Case, cut int, literals bool) (sample.Case, bool) {
-	m := trace.New(c.Dialect, c.Input)
-	m.Leap = true
-	if m.Run(c.Source[:cut], maxWork) != engines.Halted {
-		return c, false
-	}
-	tape, unread := m.Tape(), c.Input[m.Traits[trace.Reads]:]
-	m.Log = new(trace.Log)
-	m.Run(c.Source[cut:], maxWork)
-	heads := append(slices.Collect(maps.Values(m.Log.Heads)), m.Head)
-	low, high := slices.Min(heads), slices.Max(heads)
-	var source strings.Builder
-	var input []byte
-	at := low
-	if c.Dialect.Tape > 0 {
-		at = 0
-	}
-	for cell := low; cell <= high; cell++ {
-		value := tape.At(cell)
-		if value == 0 {
-			continue
-		}
-		source.WriteString(sample.Moves(cell - at))
-		if at = cell; !literals && value < 256 {
-			source.WriteByte(',')
-			input = append(input, byte(value))
-		} else {
-			source.WriteString(sample.Adds(int(max(-300, min(ir.Width(c.Dialect.Bits()).Signed(value), 300)))))
-		}
-	}
-	c.Source = slices.Concat([]byte(source.String()+sample.Moves(tape.Head-at)), c.Source[cut:])
-	c.Input = append(input, unread...)
-	return c, true
-}
 
 // dropKinds drops every command of a kind at once, which is what helps with a
 // case that has to be large.
