@@ -128,6 +128,9 @@ func (c Campaign) Run(ctx context.Context) (*Report, error) {
 	r := &run{Campaign: &c, began: began, lanes: c.lanes(), groups: map[string]*Finding{}}
 	ctx, r.abort = context.WithCancel(ctx)
 	defer r.abort()
+	if c.Time > 0 {
+		defer time.AfterFunc(c.Time+overtime, r.abort).Stop()
+	}
 	errs := make([]error, max(c.Jobs, 1))
 	var jobs sync.WaitGroup
 	for i := range errs {
@@ -149,7 +152,16 @@ func (c Campaign) Run(ctx context.Context) (*Report, error) {
 	if err := r.saveErr.Load(); err != nil {
 		errs = append(errs, *err)
 	}
-	return r.report(), errors.Join(errs...)
+	report := r.report()
+	if err := errors.Join(errs...); err != nil || !r.timeIsUp() || len(r.findings) > 0 {
+		return report, err
+	}
+	for _, l := range r.lanes {
+		if l.stats.Compared == 0 && l.cell <= max(8, c.Dialect.Cell) {
+			return report, fmt.Errorf("%v was too short to compare any case on %s", c.Time, l.name)
+		}
+	}
+	return report, nil
 }
 
 // run is a campaign in progress.
@@ -214,6 +226,9 @@ func (r *run) showProgress() {
 
 func (r *run) timeIsUp() bool { return r.Time > 0 && time.Since(r.began) >= r.Time }
 
+// overtime is how long a campaign may go on past its time, to finish a finding.
+const overtime = 6 * time.Second
+
 // minCases is how many cases each engine gets even if probing took all the time.
 const minCases = 32
 
@@ -222,7 +237,7 @@ func (r *run) take() (*lane, batch) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	open := slices.DeleteFunc(slices.Clone(r.lanes), func(l *lane) bool {
-		return l.done || r.timeIsUp() && (l.next >= minCases || l.spent > 0 && l.next == 0 || len(r.findings) > 0)
+		return l.done || r.timeIsUp() && (l.next >= minCases || l.cell > max(8, r.Dialect.Cell) || len(r.findings) > 0)
 	})
 	if len(open) == 0 {
 		return nil, batch{}

@@ -133,7 +133,9 @@ func (f *Finding) Note() string {
 	for _, s := range f.Similar {
 		row("similar", fmt.Sprintf("%s on %s with %s", sample.Abridge(s.Source), clip(oracle.Quote(s.Input)), s.Dialect))
 	}
-	row("replay", f.Replay())
+	if row("replay", f.Replay()); !f.Reduced && f.Dir != "" {
+		row("go on", strings.Replace(f.Replay(), "bfbench run", "bfbench reduce", 1))
+	}
 	return note.String()
 }
 

@@ -72,14 +72,17 @@ func (q *inquiry) reduce(ctx context.Context, f *Failure, limit time.Duration) *
 		})
 		q.hurried = !timer.Stop()
 		cancel()
-		if symptom != "hang" || ctx.Err() != nil {
+		if symptom != "hang" {
 			return best
+		}
+		if ctx.Err() != nil { // f has been run with some patience, and best has not
+			return f
 		}
 		if len(best.Case.Source) > maxHangSize {
 			break
 		}
 		if _, g := q.check(ctx, best.Case, certain, q.engine); g != nil || ctx.Err() != nil {
-			return cmp.Or(g, best)
+			return cmp.Or(g, f)
 		} else if q.hurried {
 			break
 		}
@@ -166,6 +169,8 @@ func (r *run) investigate(ctx context.Context, t *tester, l *lane, first *Failur
 	}
 	state, f := q.confirm(ctx, first, 2*routine)
 	switch {
+	case f == nil && ctx.Err() != nil && !hang && !strings.Contains(first.Verdict.Detail, "signal: interrupt"):
+		f = first // there was no time to run it again
 	case q.err != nil || f == nil && (hang || state != compared || ctx.Err() != nil):
 		return state, q.err
 	case f == nil:
@@ -191,10 +196,11 @@ func (r *run) investigate(ctx context.Context, t *tester, l *lane, first *Failur
 	r.save(pending) // in case this process is killed
 	defer r.remove(pending)
 	limit := maxReduceTime
-	if r.Time > 0 && r.hasFindings() { // only the first finding is worth running well over time for
-		limit = min(limit, max(r.Time-found, 0)+5*time.Second)
+	if r.Time > 0 {
+		limit = min(limit, r.Time-found+overtime*3/4)
 	}
-	if f = q.reduce(ctx, f, limit); f == nil {
+	// A hang that the campaign has had no time to confirm may be a slow engine.
+	if f = q.reduce(ctx, f, limit); f == nil || hang && ctx.Err() != nil && r.timeIsUp() {
 		return timedOut, q.err
 	}
 	finding, cause := q.explain(ctx, f)
