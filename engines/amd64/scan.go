@@ -20,7 +20,7 @@ func tune(name string, d int) int {
 const scanUnroll = 4
 
 var (
-	scanProbes      = tune("PROBES", 6)
+	scanProbes      = tune("PROBES", 10)
 	maxVectorStride = tune("VSTRIDE", 8)
 )
 

@@ -23,7 +23,8 @@ func Parse(source []byte, o Options) (*Program, error) {
 	}
 	p := parser{Options: o, source: source, moved: true, cell: new(Ref(0))}
 	p.stmts = make([]Stmt, 0, min(len(source), 256))
-	return &Program{Body: p.parse(), Width: o.Width, Blank: !o.Used, Checked: o.Checked}, nil
+	body := p.parse()
+	return &Program{Body: body, Size: p.size, Width: o.Width, Blank: !o.Used, Checked: o.Checked}, nil
 }
 
 // MaxAssigns bounds the effects that the parser and the passes make by grouping.
@@ -34,8 +35,9 @@ type parser struct {
 	source []byte
 	stmts  []Stmt // the statements so far of all the open blocks
 	open   []int  // where in stmts each open loop stands
-	moved  bool   // no command has used the head's cell since it moved
-	cell   *Expr  // the head's
+	size   int
+	moved  bool  // no command has used the head's cell since it moved
+	cell   *Expr // the head's
 
 	// The effect that is being collected.
 	adds  []Assign
@@ -132,7 +134,10 @@ func (p *parser) endEffect() {
 	}
 }
 
-func (p *parser) push(s Stmt) { p.stmts = grow.Append(p.stmts, s) }
+func (p *parser) push(s Stmt) {
+	p.stmts = grow.Append(p.stmts, s)
+	p.size++
+}
 
 // use adds a statement that reads or writes the head's cell.
 func (p *parser) use(s Stmt) {

@@ -61,6 +61,7 @@ type Program struct {
 	Width   Width
 	Blank   bool // the tape is all zero at the start
 	Checked bool // there may be Check statements
+	Size    int  // statements when it was parsed
 	temps   int32
 }
 

@@ -18,39 +18,76 @@ type test struct {
 	zero  bool // value must be zero, rather than not zero
 }
 
+// tests is a list of tests, the last first. Paths share their tails.
+type tests struct {
+	test
+	earlier *tests
+}
+
+// all returns the tests, the first first.
+func (l *tests) all() []test {
+	var list []test
+	for ; l != nil; l = l.earlier {
+		list = append(list, l.test)
+	}
+	slices.Reverse(list)
+	return list
+}
+
+// decide returns the form that value takes in a test, and whether it is known
+// to be zero or not.
+func (l *tests) decide(w ir.Width, value ir.Expr) (t test, known bool) {
+	if value.IsLit() {
+		return test{value, value.IsZero()}, true
+	}
+	for value = w.Monic(value); l != nil; l = l.earlier {
+		if l.value.Equal(value) {
+			return l.test, true
+		}
+	}
+	return test{value: value}, false
+}
+
 // path is one way through a block that does no I/O and takes at most one trip
 // of any loop: the tests that lead along it, and its effect.
 type path struct {
 	state
-	tests  []test
+	tests  *tests
 	shared bool // another path has the same storage for its assignments
 }
 
 // require returns p on the condition t, unless that is impossible.
 func (p path) require(t test) (path, bool) {
-	if t.value.IsLit() {
-		return p, t.value.IsZero() == t.zero
+	decided, known := p.tests.decide(p.w, t.value)
+	if known {
+		return p, decided.zero == t.zero
 	}
-	t.value = p.w.Monic(t.value)
-	for _, earlier := range p.tests {
-		if earlier.value.Equal(t.value) {
-			return p, earlier.zero == t.zero
-		}
-	}
-	p.tests = append(slices.Clip(p.tests), t)
+	p.tests = &tests{test{decided.value, t.zero}, p.tests}
 	return p, manageable(t.value)
 }
 
-// where returns the paths on which value, read at their ends, can be as zero says.
-func where(paths []path, value ir.Expr, zero bool) []path {
-	var kept []path
+// split returns the ways in which paths, which it takes over, go on after a test
+// of value at their ends. A path on which the test is undecided goes both ways,
+// or without guess only the way of zero.
+func split(paths []path, value ir.Expr, guess bool) (nonZero, zero []path) {
+	zero = paths[:0]
 	for _, p := range paths {
-		if p, ok := p.require(test{p.read(value), zero}); ok {
-			p.shared = true
-			kept = append(kept, p)
+		t, known := p.tests.decide(p.w, p.read(value))
+		switch {
+		case known && t.zero:
+			zero = append(zero, p)
+		case known:
+			nonZero = append(nonZero, p)
+		case manageable(t.value):
+			if guess {
+				p.shared = true
+				nonZero = append(nonZero, path{p.state, &tests{t, p.tests}, true})
+			}
+			p.tests = &tests{test{t.value, true}, p.tests}
+			zero = append(zero, p)
 		}
 	}
-	return kept
+	return nonZero, zero
 }
 
 // follow extends paths, which it takes over, through stmts.
@@ -69,15 +106,16 @@ func follow(w ir.Width, paths []path, stmts []ir.Stmt) []path {
 			}
 			paths = kept
 		case ir.If:
-			others := where(paths, *s.Value, true)
+			taken, others := split(paths, *s.Value, true)
 			if s.Else != nil {
 				others = follow(w, others, s.Else.Stmts)
 			}
-			paths = append(follow(w, where(paths, *s.Value, false), s.Body.Stmts), others...)
+			paths = append(others, follow(w, taken, s.Body.Stmts)...)
 		case ir.Loop:
-			paths = followLoop(w, paths, ir.Ref(0), s.Body.Stmts, s.Balanced())
+			// An unbalanced loop is often a branch that lands on a spare zero.
+			paths = followLoop(w, paths, ir.Ref(0), s.Body.Stmts, !s.Balanced())
 		case ir.Scan:
-			paths = followLoop(w, paths, w.Sub(ir.Ref(0), *s.Value), []ir.Stmt{ir.NewEffect(s.Pos, s.Move)}, false)
+			paths = followLoop(w, paths, w.Sub(ir.Ref(0), *s.Value), []ir.Stmt{ir.NewEffect(s.Pos, s.Move)}, true)
 		default:
 			return nil
 		}
@@ -86,14 +124,11 @@ func follow(w ir.Width, paths []path, stmts []ir.Stmt) []path {
 	return paths
 }
 
-// followLoop takes no trip or one. An unbalanced loop is often a branch that
-// lands on a spare zero, but a balanced one is only followed where it must end.
-func followLoop(w ir.Width, paths []path, cond ir.Expr, body []ir.Stmt, balanced bool) []path {
-	entering := where(paths, cond, false)
-	if balanced {
-		entering = slices.DeleteFunc(entering, func(p path) bool { return !p.read(cond).IsLit() })
-	}
-	return where(append(follow(w, entering, body), paths...), cond, true)
+// followLoop takes no trip or one. Without guess, it takes one only where it must.
+func followLoop(w ir.Width, paths []path, cond ir.Expr, body []ir.Stmt, guess bool) []path {
+	entering, skipping := split(paths, cond, guess)
+	_, leaving := split(follow(w, entering, body), cond, false)
+	return append(skipping, leaving...)
 }
 
 // balancedPaths returns ways through body that bring the head back.

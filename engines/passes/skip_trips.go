@@ -39,7 +39,7 @@ const maxRuns = 2
 // run is a path that can be taken many times in a row.
 type run struct {
 	trip   state     // all linear
-	guards []test    // what must hold, and then goes on holding
+	guards *tests    // what must hold, and then goes on holding
 	limits []ir.Expr // values that step by an odd number and must not be zero
 	again  ir.Expr   // zero if the first trip is the last, as it is in many loops
 }
@@ -56,10 +56,10 @@ func skips(p *ir.Program, paths []path, pos ir.Pos) []ir.Stmt {
 			}
 		}
 	}
-	slices.SortStableFunc(runs, func(a, b run) int { return len(a.guards) - len(b.guards) })
+	slices.SortStableFunc(runs, func(a, b run) int { return len(a.guards.all()) - len(b.guards.all()) })
 	var prologue []ir.Stmt
 	for _, r := range runs[:min(len(runs), maxRuns)] {
-		if len(r.guards) > len(runs[0].guards) {
+		if len(r.guards.all()) > len(runs[0].guards.all()) {
 			break
 		}
 		var stmts []ir.Stmt
@@ -77,17 +77,17 @@ func skips(p *ir.Program, paths []path, pos ir.Pos) []ir.Stmt {
 
 // asRun describes p as a run, if every cell that it changes is steady or linear.
 func asRun(p path) (run, bool) {
-	w, trip, tests := p.w, p.state, slices.Clone(p.tests)
+	w, trip, needs := p.w, p.state, p.tests.all()
 	for {
 		pinned, rest := trip.steady()
 		if len(pinned.assigns) == 0 {
 			break
 		}
-		for i := range tests {
-			tests[i].value = pinned.after(tests[i].value)
+		for i := range needs {
+			needs[i].value = pinned.after(needs[i].value)
 		}
 		for _, a := range pinned.assigns {
-			tests = append(tests, test{w.Sub(ir.Ref(a.Dst), a.Src), true})
+			needs = append(needs, test{w.Sub(ir.Ref(a.Dst), a.Src), true})
 		}
 		trip = rest
 	}
@@ -95,7 +95,7 @@ func asRun(p path) (run, bool) {
 		return run{}, false
 	}
 	guards, limits := path{state: trip}, []ir.Expr(nil)
-	for _, t := range tests {
+	for _, t := range needs {
 		slope, ok := trip.growth(t.value), false
 		switch {
 		case slope.IsZero():
@@ -128,7 +128,7 @@ func (r *run) repeat(p *ir.Program, n ir.Expr, pos ir.Pos) []ir.Stmt {
 	count := p.NewTemp()
 	total := r.trip.times(ir.Ref(count))
 	stmts := []ir.Stmt{ir.NewEffect(pos, 0, ir.Assign{Dst: count, Src: n}), total.effect(pos)}
-	for _, guard := range slices.Backward(r.guards) {
+	for _, guard := range slices.Backward(r.guards.all()) {
 		if guard.zero {
 			guard.value = p.Width.Not(guard.value)
 		}
@@ -151,7 +151,7 @@ func asCycle(r run, end path) (cycle run, n ir.Expr, ok bool) {
 		return cycle, n, false
 	}
 	whole := path{state: r.trip.times(r.tripsUntil(r.limits[1-counter])), tests: r.guards}
-	for _, t := range end.tests {
+	for _, t := range end.tests.all() {
 		if whole, ok = whole.require(test{whole.after(t.value), t.zero}); !ok {
 			return cycle, n, false
 		}
