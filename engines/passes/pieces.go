@@ -40,7 +40,7 @@ var standIn = [...]ir.Stmt{{Kind: ir.Input}, {Kind: ir.Scan, Move: 1, Value: &ir
 // or whole is set, to pieces. It returns how many statements that leaves in b.
 func (c *cutter) cut(b *ir.Block, whole bool) int {
 	var ends []int
-	size := 0
+	size, cuts := 0, len(c.cuts)
 	for i := range b.Stmts {
 		s := &b.Stmts[i]
 		size++
@@ -53,6 +53,9 @@ func (c *cutter) cut(b *ir.Block, whole bool) int {
 		}
 	}
 	if ends == nil && size < pieceSize && !whole {
+		if len(c.cuts) > cuts {
+			b.Replace(b.Stmts) // its summary is of the real blocks in it
+		}
 		return size
 	}
 	start, first := 0, len(c.pieces)
