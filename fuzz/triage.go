@@ -169,7 +169,7 @@ func (r *run) investigate(ctx context.Context, t *tester, l *lane, first *Failur
 	}
 	state, f := q.confirm(ctx, first, 2*routine)
 	switch {
-	case f == nil && ctx.Err() != nil && !hang && !strings.Contains(first.Verdict.Detail, "signal: interrupt"):
+	case f == nil && ctx.Err() != nil && !hang:
 		f = first // there was no time to run it again
 	case q.err != nil || f == nil && (hang || state != compared || ctx.Err() != nil):
 		return state, q.err

@@ -147,7 +147,8 @@ func newFuzzWorker() *cobra.Command {
 		Use:    "fuzz-worker",
 		Hidden: true,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			signal.Ignore(os.Interrupt) // the campaign ends its workers when it has saved its findings
+			// These reach the whole process group, and a worker that died of one would be a finding.
+			signal.Notify(make(chan os.Signal, 1), os.Interrupt, syscall.SIGTERM)
 			return fuzz.Serve(cmd.Context(), os.Stdin, os.Stdout)
 		},
 	}
