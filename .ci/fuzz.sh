@@ -5,8 +5,7 @@ cd "$(dirname "$0")/.."
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 CGO_ENABLED=0 go build -o "$work/bfbench" ./cmd/bfbench
-"$work/bfbench" fuzz --seed 1 --cases 1500 --engine aot
-"$work/bfbench" fuzz --seed 1 --cases 100000 --engine naive --engine interp --engine jit >"$work/log" || {
+"$work/bfbench" fuzz --seed 1 --cases 100000 >"$work/log" || {
 	cat "$work/log"
 	exit 1
 }

@@ -46,7 +46,7 @@ type Campaign struct {
 	Uniform       bool // use only uniformly random programs, as a baseline
 
 	Time        time.Duration
-	Cases       uint64 // for each lane
+	Cases       uint64 // for each engine; aot, beside others, gets a 64th as many
 	MaxFindings int
 	Jobs        int // 0 means 1
 
@@ -217,7 +217,11 @@ func (r *run) showProgress() {
 		percent = int64(100 * time.Since(r.began) / r.Time)
 	}
 	if r.Cases > 0 {
-		percent = max(percent, int64(100*uint64(r.cases)/r.Cases)/int64(len(r.lanes)))
+		var total uint64
+		for _, l := range r.lanes {
+			total += r.quota(l)
+		}
+		percent = max(percent, int64(100*uint64(r.cases)/max(total, 1)))
 	}
 	r.calling.Lock()
 	defer r.calling.Unlock()
@@ -248,11 +252,19 @@ func (r *run) take() (*lane, batch) {
 		b.Count = uint64(float64(min(16+l.next/2, 512)) * l.share * l.share)
 	}
 	if r.Cases > 0 {
-		b.Count = min(b.Count, r.Cases-l.next)
+		b.Count = min(b.Count, r.quota(l)-l.next)
 	}
 	l.next += b.Count
-	l.done = l.next == r.Cases
+	l.done = l.next == r.quota(l)
 	return l, b
+}
+
+// quota returns how many cases l gets, if the campaign counts them.
+func (r *run) quota(l *lane) uint64 {
+	if l.share < 1 && len(r.lanes) > 1 {
+		return (r.Cases + 63) / 64
+	}
+	return r.Cases
 }
 
 // do checks a batch, and looks into each failure.

@@ -83,7 +83,12 @@ func (b *builder) done() sample.Case {
 	}
 	c.Passes = slices.Clone(b.Passes)
 	odds := pick(b.dice, 2, 4, 12)
-	switch b.n(4) {
+	switch b.n(6) {
+	case 4, 5: // so few that a pass meets what the others would have tidied away
+		c.Passes = c.Passes[:b.n(min(3, len(c.Passes)))]
+		for range b.between(1, 3) {
+			c.Passes = append(c.Passes, pick(b.dice, b.Passes...))
+		}
 	case 0:
 		c.Passes = c.Passes[:b.n(len(c.Passes))]
 	case 1:

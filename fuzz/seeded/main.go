@@ -3,7 +3,7 @@
 // job takes to find it from generated programs alone and how small the case
 // becomes. Beside that it gives the time that uniformly random programs take.
 //
-//	go run ./fuzz/seeded [-match REGEXP] [-time 1m] [-baseline 10s] [-seed 1] [-notes]
+//	go run ./fuzz/seeded [-match REGEXP] [-time 1m] [-baseline 10s] [-control 15s] [-seed 1] [-notes]
 package main
 
 import (
@@ -25,10 +25,10 @@ import (
 )
 
 type options struct {
-	match          string
-	time, baseline time.Duration
-	seed           uint64
-	notes, uniform bool
+	match                   string
+	time, baseline, control time.Duration
+	seed                    uint64
+	notes, uniform          bool
 }
 
 func main() {
@@ -36,6 +36,7 @@ func main() {
 	flag.StringVar(&o.match, "match", "", "use only the faults whose file or name matches `REGEXP`")
 	flag.DurationVar(&o.time, "time", time.Minute, "give up on a fault after `D`")
 	flag.DurationVar(&o.baseline, "baseline", 10*time.Second, "likewise for uniformly random programs; 0 leaves them out")
+	flag.DurationVar(&o.control, "control", 15*time.Second, "first search for `D` with no fault seeded")
 	flag.Uint64Var(&o.seed, "seed", 1, "seed the campaigns with `N`")
 	flag.BoolVar(&o.notes, "notes", false, "print each finding")
 	flag.BoolVar(&o.uniform, "uniform", false, "for the faulty builds' own use")
@@ -98,6 +99,9 @@ func measure(o options) error {
 		return err
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
+	if err := control(o.seed, o.control); err != nil {
+		return err
+	}
 	var ours, uniform score
 	const row = "%9s %8s %9s  %-20s %s\n"
 	fmt.Printf(row, "found", "commands", "uniform", "blamed", "fault")
@@ -129,6 +133,20 @@ func measure(o options) error {
 		return fmt.Errorf("faults missed: %d", len(ours.times)-len(ours.sizes))
 	}
 	return nil
+}
+
+// control checks that the campaign finds nothing when no fault is seeded, since
+// a real one would be counted for every fault that takes longer to find.
+func control(seed uint64, limit time.Duration) error {
+	self, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	found, err := new(score).try(self, seed, limit, false)
+	if err == nil && found.After != never {
+		return fmt.Errorf("there is a finding with no fault seeded:\n%s", found.Note)
+	}
+	return err
 }
 
 func build(f fault, root, dir string) (string, error) {

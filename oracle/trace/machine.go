@@ -113,9 +113,11 @@ func (m *Machine) Rollback() {
 	m.Input, m.Output = m.Input[:m.input], m.Output[:m.Traits[Writes]]
 }
 
+const maxOutput = 64 << 20
+
 // Run executes code, whose brackets must match, as the next piece of the
-// program. It gives up, as TimedOut, after about work runs of commands, or
-// when it is sure to go on printing or reading for ever.
+// program. It gives up, as TimedOut, after about work runs of commands or 64 MiB
+// of output, or when it is sure to go on printing or reading for ever.
 func (m *Machine) Run(code []byte, work int) engines.Outcome {
 	m.compile(code)
 	var watch cycleWatch
@@ -160,7 +162,7 @@ func (m *Machine) Run(code []byte, work int) engines.Outcome {
 				m.Pos = ir.Pos(m.ops[o.n].pos)
 				return engines.NeverEnds
 			}
-			if pc = int(o.n); work < 0 || repeats {
+			if pc = int(o.n); work < 0 || repeats || len(m.Output) > maxOutput {
 				return engines.TimedOut
 			}
 		}
