@@ -269,8 +269,14 @@ func (r *run) quota(l *lane) uint64 {
 
 // do checks a batch, and looks into each failure.
 func (r *run) do(ctx context.Context, t *tester, l *lane, b batch, stats *Stats) error {
+	searching := ctx
+	if r.Time > 0 && b.First >= minCases*b.Stride { // overtime is for findings, not for a slow case
+		var cancel context.CancelFunc
+		searching, cancel = context.WithDeadline(ctx, r.began.Add(r.Time+overtime/12))
+		defer cancel()
+	}
 	for b.Count > 0 && ctx.Err() == nil && l.plan.Load() != nil {
-		done, failure, err := t.search(ctx, l, b, stats)
+		done, failure, err := t.search(searching, l, b, stats)
 		if failure == nil {
 			return err
 		}

@@ -107,6 +107,7 @@ func (c *Campaign) open(ctx context.Context, l *lane) error {
 			j.limits, o.Dialects[0] = j.profile.Limits, j.profile.Dialect
 		} else if o.Optimising = j.optimises(); o.Optimising {
 			_, o.Packed = l.engines[0].(aot.Engine)
+			o.CutTapes = true
 			o.Dialects, o.Passes, o.Shuffle, o.Vectors = generate.Dialects(c.Dialect, c.FixedEOF), c.Passes, !c.FixedPasses, vectors(l.engines)
 		} else {
 			o.Packed, o.Dump, o.Passes, o.Shuffle = false, true, c.Passes, !c.FixedPasses
@@ -151,6 +152,9 @@ func (c *Campaign) profile(ctx context.Context, l *lane) (*oracle.Profile, error
 	}
 	if c.Dialect.Tape > 0 {
 		p.Limits.Traits[trace.Left], p.Limits.Traits[trace.Right] = 0, c.Dialect.Tape-1
+	}
+	if p.Compile > 20*time.Millisecond { // it calls a C compiler or an assembler, which get long jumps right and take their time
+		p.Limits.Lower(trace.LoopLength, 3000)
 	}
 	text := fmt.Sprintf("%s: testing %d-bit cells numbered %d to %d", l.name, p.Dialect.Bits(), -p.Limits.Traits[trace.Left], p.Limits.Traits[trace.Right])
 	if p.Limits.Traits[trace.EOFReads] > 0 {

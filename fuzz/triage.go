@@ -137,6 +137,13 @@ func (q *inquiry) explain(ctx context.Context, f *Failure) (*Finding, diagnose.C
 	ctx, cancel := context.WithTimeout(ctx, maxExplainTime)
 	defer cancel()
 	var cause diagnose.Cause
+	if q.tester.isolates(q.lane) && finding.Reduced && finding.symptom != "hang" {
+		q.tester.close()
+		if _, again := q.check(ctx, f.Case, certain, q.engine); again == nil && ctx.Err() == nil {
+			finding.Cause, finding.Evidence = "something is left over from an earlier run in the same process", "it passes in a new one"
+			return finding, cause
+		}
+	}
 	if finding.Reduced { // in a large case, any change may hide the fault
 		cause = diagnose.Explain(f.Case, q.experiment(ctx, ""))
 	}

@@ -48,7 +48,9 @@ const (
 	useDetours // commands that cancel
 	useErrors  // leaving a strict tape, and loops that never end
 	useLongLoops
-	useHugeSizes // around 65,536
+	useWideValues // around the powers of two that do not fit a byte
+	useManyTrips  // enough for products of counts to wrap
+	useHugeSizes  // around 65,536
 )
 
 func (b *builder) has(f feature) bool { return b.on&f != 0 }
@@ -177,6 +179,9 @@ func (b *builder) withCells(n int, draft func(cells []int)) {
 
 // value returns something for a cell to hold.
 func (b *builder) value() int {
+	if b.has(useManyTrips) && b.oneIn(2) {
+		return b.between(12, 40)
+	}
 	if b.has(useEdgeValues) && b.oneIn(2) {
 		return pick(b.dice, b.around(128), b.around(128, 256), 255, -b.skewed(3), b.n(256), 1<<b.n(8), '\n', '\r')
 	}
@@ -268,6 +273,28 @@ func (b *builder) set(cell, value int) {
 	}
 	b.add(cell, b.distance(old, value))
 	b.commit()
+}
+
+// setWide commits code that multiplies its way to about a power of two, such as
+// one whose low half is zero. Without long loops, only the smaller ones fit.
+func (b *builder) setWide(cell int) {
+	bit := min(pick(b.dice, 8, 8, 15, 16, 31, 32, 32, 63, b.between(8, 63)), int(b.width)-1)
+	if !b.has(useLongLoops) {
+		bit = pick(b.dice, 8, 8, 8, 9, min(bit, 16))
+	}
+	b.set(cell, 1<<(bit%8))
+	temp := cell + 1
+	for b.m.Cell(temp) != 0 {
+		temp++
+	}
+	b.roomy((temp-cell+2)<<min(bit, 16), func() {
+		for range bit / 8 {
+			b.transfer(cell, temp, 16)
+			b.transfer(temp, cell, 16)
+		}
+		b.add(cell, pick(b.dice, 0, 0, 0, -1, 1))
+		b.commit()
+	})
 }
 
 // distance returns the shortest add that turns from into to. Where cells may not

@@ -74,6 +74,9 @@ func (b *builder) start(d engines.Dialect) {
 
 func (b *builder) done() sample.Case {
 	c := sample.Case{Source: b.source, Input: b.m.Input, Dialect: b.dialect, Passes: b.Passes}
+	if b.CutTapes && c.Dialect.Tape == 0 && c.Dialect.Memory == 0 && b.oneIn(10) {
+		b.cutTape(&c)
+	}
 	b.m.Release()
 	if len(b.Vectors) > 0 {
 		c.Vector = pick(b.dice, b.Vectors...)
@@ -103,6 +106,14 @@ func (b *builder) done() sample.Case {
 		c.Passes = slices.DeleteFunc(c.Passes, func(passes.Pass) bool { return b.oneIn(odds) })
 	}
 	return c
+}
+
+// cutTape gives c a strict tape that just holds its run, or just does not.
+func (b *builder) cutTape(c *sample.Case) {
+	short := func() int { return pick(b.dice, 0, 0, 1, b.skewed(4)) }
+	lead := max(b.m.Traits[trace.Left]-short(), 0)
+	c.Source = append([]byte(sample.Moves(lead)), c.Source...)
+	c.Dialect.Tape = max(lead+b.m.Traits[trace.Right]+1-short(), 1)
 }
 
 func (b *builder) uniform() sample.Case {
@@ -193,16 +204,22 @@ func (b *builder) swarm(age int) {
 		odds int
 	}{
 		{useEOF, 5}, {useEdgeValues, 3}, {useFarCells, rarely}, {useOddSteps, 3}, {useEvenSteps, 4},
-		{useNearMisses, 2}, {useComments, rarely}, {useDetours, rarely}, {useErrors, 6}, {useLongLoops, 6},
+		{useNearMisses, 2}, {useComments, rarely}, {useDetours, rarely}, {useErrors, 6}, {useLongLoops, 6}, {useManyTrips, 10},
 	} {
 		if b.oneIn(f.odds) {
 			b.on |= f.feature
 		}
 	}
+	if b.width > 8 && b.oneIn(6) {
+		b.on |= useWideValues | useLongLoops
+	}
 	if !b.Optimising {
 		b.on &^= useErrors | useLongLoops
 	} else if b.dialect.Memory > 0 || b.dialect.Tape > 0 && b.oneIn(2) {
 		b.on |= useErrors
+	}
+	if b.has(useManyTrips) {
+		b.maxSteps, b.maxWork = 12*b.maxSteps, 6*b.maxWork
 	}
 	all := b.all
 	if b.Packed && age > 20 && b.oneIn(16) || b.oneIn(8000) {
@@ -263,7 +280,9 @@ func (b *builder) piece(first bool) {
 		b.maxSteps *= 4
 	}
 	for _, cell := range b.cells {
-		if (!first || !b.oneIn(8)) && b.oneIn(2) {
+		if b.has(useWideValues) && b.oneIn(5) {
+			b.setWide(cell)
+		} else if (!first || !b.oneIn(8)) && b.oneIn(2) {
 			b.set(cell, b.value())
 		}
 	}

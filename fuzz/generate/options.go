@@ -12,6 +12,7 @@ import (
 // Options says what cases may be like.
 type Options struct {
 	Dialects []engines.Dialect // to choose from; there must be one
+	CutTapes bool              // also use strict tapes made to measure
 	Passes   []passes.Pass
 	Shuffle  bool          // also use subsets of Passes, and other orders
 	Vectors  []amd64.Level // to choose from, if any
@@ -29,7 +30,7 @@ type Options struct {
 // Everything returns the options that vary all that the built-in engines have.
 func Everything() Options {
 	return Options{Dialects: Dialects(engines.Dialect{}, false), Passes: passes.Default(), Shuffle: true,
-		Vectors: Vectors(), Limits: trace.Unlimited(), Optimising: true}
+		Vectors: Vectors(), Limits: trace.Unlimited(), Optimising: true, CutTapes: true}
 }
 
 // Vectors returns the levels that this processor has, and the one that picks among them.
@@ -38,7 +39,7 @@ func Vectors() []amd64.Level { return append([]amd64.Level{amd64.Best}, amd64.Le
 // Dialects returns the dialects that differ from fixed only where that is zero,
 // the common ones several times. With fixedEOF, they all have its rule.
 func Dialects(fixed engines.Dialect, fixedEOF bool) []engines.Dialect {
-	tapes := make([]engines.Dialect, 84, 100)
+	tapes := make([]engines.Dialect, 134, 150)
 	for _, cells := range []int{1, 2, 3, 5, 8, 8, 12, 16, 17, 33, 64, 100, 256, 4096, 30000} {
 		tapes = append(tapes, engines.Dialect{Tape: cells})
 	}

@@ -19,7 +19,7 @@ func (b *builder) layLane(mark int) lane {
 	l := lane{stride: pick(b.dice, 1, 1, 1, 2, 2, 3, 4, b.between(3, 9), b.around(8, 16)), length: b.n(6)}
 	if b.has(useFarCells) && b.oneIn(3) {
 		l.stride = b.around(16, 32, 64, 128, 256)
-	} else if b.oneIn(4) { // long enough for vector scans to go round
+	} else if b.oneIn(4) || b.has(useWideValues) && b.oneIn(2) { // long enough for vector scans to go round
 		l.length = pick(b.dice, b.around(8, 16, 32, 64, 128), b.skewed(160)) / pick(b.dice, 1, l.stride, l.stride)
 	}
 	l.first = max(b.cells[0], 0) + 2*l.stride
@@ -27,7 +27,9 @@ func (b *builder) layLane(mark int) lane {
 		l.first, l.stride = l.at(l.length), -l.stride
 	}
 	b.roomy(8*(l.length+4)*(max(l.stride, -l.stride)+4), func() {
-		b.fill(l, mark)
+		if b.fill(l, mark); b.has(useWideValues) && l.length > 0 {
+			b.setWide(l.at(l.length - b.skewed(l.length)))
+		}
 		for _, end := range []int{l.at(l.length), l.at(-1)} {
 			if b.m.Cell(end) != uint64(mark)&b.width.Max() || b.oneIn(4) {
 				b.set(end, mark)
@@ -79,7 +81,13 @@ func (b *builder) fill(l lane, mark int) {
 func (b *builder) along(l lane, draft func()) {
 	b.roomy((l.length+2)*(3*max(l.stride, -l.stride)+20), func() {
 		b.to(l.first)
-		draft()
+		if b.oneIn(5) { // where something is known of the first cell, and of nothing after
+			b.emit("[")
+			draft()
+			b.emit(pick(b.dice, "[-]]", "[-]]", "]"))
+		} else {
+			draft()
+		}
 		b.finish()
 	})
 }
@@ -120,7 +128,7 @@ func (b *builder) walk() {
 func (b *builder) walkLoop(stride int) {
 	here, outer := b.at, b.cells
 	beside := here + pick(b.dice, 1, -1, b.between(-3, 3))
-	b.cells = []int{here, beside, here + 1, here - stride, beside - stride, beside + stride}
+	b.cells = []int{here, beside, here + 1, here - stride, here + stride, beside - stride, beside + stride}
 	b.emit("[")
 	b.depth++
 	switch b.n(7) {
