@@ -20,7 +20,7 @@ var grammar string
 // Target returns this back end's grammar and tables.
 func Target() *lower.Target {
 	return &lower.Target{
-		Name: "amd64", Grammar: grammar, Registers: len(cacheRegisters), Unroll: tune("UNROLL", 4),
+		Name: "amd64", Grammar: grammar, Registers: len(cacheRegisters), Unroll: 4,
 		State: burmState, Rule: burmRule, Nts: burmNts[:], Paths: burmPaths[:], Text: burmString[:],
 	}
 }

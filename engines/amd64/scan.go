@@ -1,27 +1,19 @@
 package amd64
 
 import (
-	"os"
 	"slices"
-	"strconv"
 	"unsafe"
 
 	"github.com/bfbench/bfbench/engines/amd64/x86"
 	"github.com/bfbench/bfbench/engines/lower"
 )
 
-func tune(name string, d int) int {
-	if v, err := strconv.Atoi(os.Getenv(name)); err == nil {
-		return v
-	}
-	return d
-}
-
-const scanUnroll = 4
-
-var (
-	scanProbes      = tune("PROBES", 10)
-	maxVectorStride = tune("VSTRIDE", 8)
+const (
+	// A vector load has to wait for recent stores to its cells, which costs as
+	// much as a dozen single steps, and most scans are shorter than that.
+	scanProbes      = 10
+	maxVectorStride = 8 // bytes; a vector holds too few cells of a wider stride
+	scanUnroll      = 4 // steps in a trip of the loop for those
 )
 
 // search is a routine that moves the address in CX by stride bytes until the
@@ -39,7 +31,7 @@ func (e *emitter) scan(n *lower.Node, first []x86.Operand, goal x86.Operand) {
 		e.Op(x86.Cmp, e.size, value, goal)
 		e.JumpIf(x86.Equal, done)
 	}
-	if max(stride, -stride) > int64(maxVectorStride) {
+	if max(stride, -stride) > maxVectorStride {
 		e.scalarScan(n, goal, done)
 	} else {
 		for range scanProbes {

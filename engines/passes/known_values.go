@@ -90,7 +90,7 @@ func (k *knower) unsave() *facts {
 func (k *knower) effect(s *ir.Stmt) bool {
 	k.rewrites += s.KeepAssigns(func(a ir.Assign) bool {
 		old, known := k.value(a.Dst)
-		return !a.Src.IsVar(a.Dst) && (!known || !old.Equal(a.Src))
+		return !isIdle(a) && (!known || !old.Equal(a.Src))
 	})
 	for _, a := range s.Assigns {
 		k.assign(a.Dst, a.Src)

@@ -26,7 +26,7 @@ func bodyEffect(w ir.Width, body *ir.Block) (state, bool) {
 			return st, false
 		}
 	}
-	if len(body.Stmts) == 1 {
+	if len(body.Stmts) == 1 && !slices.ContainsFunc(body.Stmts[0].Assigns, isIdle) {
 		st.assigns, st.head = body.Stmts[0].Assigns, body.Stmts[0].Move
 	} else if slices.ContainsFunc(body.Stmts, func(s ir.Stmt) bool { return !st.apply(&s) }) {
 		return st, false
@@ -135,6 +135,8 @@ func (st *state) dropTemps() {
 		st.assigns = st.assigns[:len(st.assigns)-1]
 	}
 }
+
+func isIdle(a ir.Assign) bool { return a.Src.IsVar(a.Dst) }
 
 func setsTemp(a ir.Assign) bool { return a.Dst.IsTemp() }
 

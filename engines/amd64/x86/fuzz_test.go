@@ -169,9 +169,9 @@ func (c *choices) integer(a *Asm) []instruction {
 		[]func(int, Operand, Operand){a.Shl, a.Shr}[i](size, dst.Operand, count.Operand)
 		return one([]string{"SHL", "SHR"}[i], size, dst, count)
 	case 10:
-		i, dst, src := c.n(3), c.register(8), c.place(8)
-		[]func(Operand, Operand){a.LowBit, a.HighBit, a.LeadingZeros}[i](dst.Operand, src.Operand)
-		return one([]string{"TZCNT", "BSR", "LZCNT"}[i], 8, dst, src)
+		i, dst, src := c.n(2), c.register(8), c.place(8)
+		[]func(Operand, Operand){a.LowBit, a.HighBit}[i](dst.Operand, src.Operand)
+		return one([]string{"TZCNT", "BSR"}[i], 8, dst, src)
 	case 11:
 		dst := c.place(1)
 		a.Set(cond.Cond, dst.Operand)

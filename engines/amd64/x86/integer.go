@@ -138,12 +138,6 @@ func (a *Asm) LowBit(dst, src Operand) {
 // HighBit sets dst to the number of the highest set bit of src, which is not zero.
 func (a *Asm) HighBit(dst, src Operand) { a.encode(8, 0x0fbd, dst.reg, src) }
 
-// LeadingZeros counts the zeros above the highest set bit. Processors with AVX2 have it.
-func (a *Asm) LeadingZeros(dst, src Operand) {
-	a.Bytes(0xf3)
-	a.encode(8, 0x0fbd, dst.reg, src)
-}
-
 // Set sets the low byte of dst to 1 on cond, and otherwise to 0.
 func (a *Asm) Set(cond Cond, dst Operand) { a.encode(1, 0x0f90|uint16(cond), 0, dst) }
 
