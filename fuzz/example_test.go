@@ -58,10 +58,11 @@ func (s sevenBits) Run(ctx context.Context, job engines.Job) (engines.Result, er
 type topBitOff struct{ io.Writer }
 
 func (w topBitOff) Write(data []byte) (int, error) {
-	for i := range data {
-		data[i] &= 0x7f
+	low := make([]byte, len(data))
+	for i, b := range data {
+		low[i] = b & 0x7f
 	}
-	return w.Writer.Write(data)
+	return w.Writer.Write(low)
 }
 
 func ExampleCampaign_engine() {

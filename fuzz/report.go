@@ -65,16 +65,23 @@ func (r *Report) Write(w io.Writer, counts bool) error {
 		if counts {
 			line("\nfired\t%s", c.Name)
 		}
-		fired := 0
+		var idle []string
 		for _, item := range c.Items {
-			if fired += int(min(item.Count, 1)); counts {
+			if item.Count == 0 {
+				idle = append(idle, item.Name)
+			}
+			if counts {
 				line("%d\t%s", item.Count, item.Name)
 			}
 		}
-		summary = append(summary, fmt.Sprintf("%d of %d %s", fired, len(c.Items), c.Name))
+		text := fmt.Sprintf("%d of %d %s", len(c.Items)-len(idle), len(c.Items), c.Name)
+		if 0 < len(idle) && len(idle) <= 3 {
+			text += ", all but " + strings.Join(idle, " and ")
+		}
+		summary = append(summary, text)
 	}
 	if summary != nil {
-		line("\nfired in a sample of %d cases: %s", r.Total.Sampled, strings.Join(summary, ", "))
+		line("\nfired in a sample of %d cases:\n  %s", r.Total.Sampled, strings.Join(summary, "\n  "))
 	}
 	if len(r.Findings) > 0 {
 		line("\nfinding\tcommands\tcases\tfirst after\tcause")

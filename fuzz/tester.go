@@ -71,17 +71,17 @@ func (t *tester) ask(ctx context.Context, r request, stall time.Duration) (a rep
 	if err := w.marker.Truncate(0); err != nil {
 		return a, err
 	}
-	answered := make(chan error, 1)
-	go func() { answered <- w.exchange(r, &a) }()
+	answered := make(chan bool, 1)
+	go func() { answered <- w.exchange(r, &a) == nil }()
 	watch := time.NewTicker(stall)
 	defer watch.Stop()
 	verdict := oracle.Verdict{Kind: oracle.Crash}
 	for last, waiting := "", true; waiting; {
 		select {
-		case err := <-answered:
-			if err == nil && a.Error != "" {
+		case ok := <-answered:
+			if ok && a.Error != "" {
 				return a, errors.New(a.Error)
-			} else if err == nil {
+			} else if ok {
 				return a, nil
 			}
 			waiting = false
@@ -163,7 +163,8 @@ func (w *child) readMarker() string {
 	return string(text[:n])
 }
 
-func (w *child) kill(answered <-chan error) {
+// kill returns when the exchange that is under way has given up.
+func (w *child) kill(answered <-chan bool) {
 	_ = w.cmd.Process.Kill()
 	<-answered
 }

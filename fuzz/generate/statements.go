@@ -68,7 +68,13 @@ func (b *builder) count(parts int, part func()) {
 	})
 }
 
-func (b *builder) multiply() { b.count(b.skewed(4), b.bump) }
+func (b *builder) multiply() {
+	part := b.bump
+	if b.oneIn(6) { // a near miss, since the output has to stay
+		part = func() { pick(b.dice, b.bump, b.print)() }
+	}
+	b.count(b.skewed(4), part)
+}
 
 func (b *builder) counted() { b.count(b.skewed(3), func() { b.statements(2) }) }
 

@@ -14,8 +14,8 @@ import (
 
 const word = "be-interpreter"
 
-// Main, called first in TestMain, is the interpreter if that is what this process
-// was started as. It returns otherwise.
+// Main is the interpreter if that is what this process was started as, and
+// returns otherwise. Call it first in TestMain.
 func Main() {
 	if len(os.Args) < 2 || os.Args[1] != word {
 		return
