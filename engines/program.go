@@ -25,6 +25,9 @@ type Program struct {
 	Source []byte
 	Config
 
+	span     ir.Span
+	deferred []ir.Span
+
 	optimise sync.Once
 	ir       *ir.Program
 	rewrites []int
@@ -45,6 +48,14 @@ func Parse(name string, source []byte, config Config) (*Program, error) {
 	return &Program{Name: name, Source: source, Config: config}, nil
 }
 
+// Part returns the program of a span of p's source, whose brackets match, with
+// the loops in deferred left as ir.Deferred statements.
+func (p *Program) Part(span ir.Span, deferred []ir.Span) *Program {
+	part := &Program{Name: p.Name, Source: p.Source, Config: p.Config, span: span, deferred: deferred}
+	part.UsedTape = p.UsedTape || span.End-span.Start < ir.Pos(len(p.Source))
+	return part
+}
+
 // Options returns how the IR's parser is to read the source.
 func (p *Program) Options() ir.Options {
 	return ir.Options{Width: ir.Width(p.Dialect.Bits()), Checked: p.Dialect.Tape > 0, Used: p.UsedTape}
@@ -56,7 +67,12 @@ func (p *Program) IR() (*ir.Program, error) {
 	p.optimise.Do(func() {
 		options := p.Options()
 		options.Grouped = passes.GroupsFirst(p.Passes)
-		if p.ir, p.err = ir.Parse(p.Source, options); p.err == nil {
+		if p.span.End == 0 {
+			p.ir, p.err = ir.Parse(p.Source, options)
+		} else {
+			p.ir = ir.ParseSpan(p.Source, p.span, p.deferred, options)
+		}
+		if p.err == nil {
 			p.rewrites, p.err = passes.Run(p.ir, p.Passes, p.Verify)
 		}
 	})

@@ -95,6 +95,9 @@ func hidesTape(engine engines.Engine) bool {
 	return false
 }
 
+// compileGrace is how long a compiler that has timed out gets to clean up.
+const compileGrace = 200 * time.Millisecond
+
 func (x *execFlags) run(ctx context.Context, path string) error {
 	engine, err := x.engine()
 	if err != nil {
@@ -117,8 +120,15 @@ func (x *execFlags) run(ctx context.Context, path string) error {
 		exitWith(context.Cause(ctx))
 	})()
 
-	p, finished, err := await(ctx, 0, func() (*engines.Program, error) { return x.load(path) })
-	if !finished {
+	var p *engines.Program
+	start := time.Now()
+	exe, finished, err := await(ctx, compileGrace, func() (exe engines.Executable, err error) {
+		if p, err = x.load(path); err != nil {
+			return nil, err
+		}
+		return engines.Compile(ctx, engine, p)
+	})
+	if !finished || err != nil && ctx.Err() != nil {
 		fmt.Fprintf(os.Stderr, "%s: timeout: the program was stopped before it began\n", nameOf(path))
 		return statusStopped
 	} else if err != nil {
@@ -126,9 +136,9 @@ func (x *execFlags) run(ctx context.Context, path string) error {
 	}
 
 	go cancelOnSignal(cancel, os.Interrupt, syscall.SIGTERM)
-	start := time.Now()
+	defer exe.Close()
 	job := engines.Job{In: os.Stdin, Out: os.Stdout, Unbuffered: isTerminal(os.Stdout), KeepTape: x.printTape}
-	result, finished, err := await(ctx, engines.FlushGrace, func() (engines.Result, error) { return engines.Run(ctx, engine, p, job) })
+	result, finished, err := await(ctx, engines.FlushGrace, func() (engines.Result, error) { return exe.Run(ctx, job) })
 	if !finished {
 		result.Outcome = engines.TimedOut
 		fmt.Fprintf(os.Stderr, "%s: gave up waiting for standard output to be read\n", p.Name)

@@ -28,7 +28,7 @@ func nameOf(path string) string {
 	return path
 }
 
-// load reads, parses and optimises the program at path; "-" is standard input.
+// load reads and parses the program at path; "-" is standard input.
 func (g *globals) load(path string) (p *engines.Program, err error) {
 	var source []byte
 	if path == "-" {
@@ -41,8 +41,8 @@ func (g *globals) load(path string) (p *engines.Program, err error) {
 		return nil, err
 	}
 	postponeCollection(len(source))
-	if p, err = engines.Parse(path, source, g.config); err != nil {
-		return nil, err
+	if p, err = engines.Parse(path, source, g.config); err != nil || g.verbosity == 0 {
+		return p, err
 	}
 	start := time.Now()
 	rewrites, err := p.Rewrites()

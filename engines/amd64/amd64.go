@@ -46,14 +46,22 @@ func (l Level) bytes() int { return 8 << l }
 // Code describes a generated program.
 type Code struct {
 	lower.Layout
-	Stops []ir.Pos // every position that it may stop at
+	Stops    []ir.Pos // every position that it may stop at
+	Deferred []ir.Pos // the loops that it leaves for its host to supply
 }
 
 // Generate appends the code of p to a, its entry first. For the level Best, the
 // code finds its level in Frame.Vector.
 func Generate(a *x86.Asm, p *engines.Program, level Level) (Code, error) {
 	e := newEmitter(a, p.Dialect, level)
-	err := e.generate(p)
+	err := e.generate(p, e.halt)
+	return e.code, err
+}
+
+// GenerateLoop is Generate for a loop that other code has deferred.
+func GenerateLoop(a *x86.Asm, p *engines.Program, level Level) (Code, error) {
+	e := newEmitter(a, p.Dialect, level)
+	err := e.generate(p, e.goBack)
 	return e.code, err
 }
 
@@ -64,13 +72,14 @@ func newEmitter(a *x86.Asm, d engines.Dialect, level Level) *emitter {
 	}
 }
 
-func (e *emitter) generate(p *engines.Program) (err error) {
+func (e *emitter) generate(p *engines.Program, end func()) (err error) {
 	reducer := lower.Reducer[x86.Operand]{Target: Target(), Act: e.act}
 	emit := func(tree *lower.Node) {
 		e.Reserve(1024)
 		reducer.Reduce(tree)
 	}
 	if e.code.Layout, err = lower.Lower(p, reducer.Target, emit); err == nil {
+		end()
 		e.finish()
 	}
 	return err

@@ -31,6 +31,8 @@ type Frame struct {
 	Origin   uint64 // of cell 0
 	Vector   uint64 // a Level, for code generated for Best
 	Yield    uint64 // Runtime.Yield
+	Loops    uint64 // a table with the code of each of Code.Deferred, or 0
+	Return   uint64 // where to go after one of those
 
 	Out, In, Pointer uint64
 	Resume           uint64 // where the code goes on; at first, its entry
@@ -62,6 +64,7 @@ type Status uint64
 const (
 	NeedFlush Status = 16 + iota // write the output, and resume
 	NeedFill                     // flush, read some input unless it has ended, and resume
+	NeedLoop                     // fill in entry number Detail of Loops, and resume
 	Signalled                    // the signal in Detail has stopped the code
 )
 

@@ -25,7 +25,7 @@ func Print(w io.Writer, p *engines.Program, level Level) error {
 	var a x86.Asm
 	e := newEmitter(&a, p.Dialect, level)
 	e.notes = []note{}
-	if err := e.generate(p); err != nil {
+	if err := e.generate(p, e.halt); err != nil {
 		return err
 	}
 	var positions []ir.Pos

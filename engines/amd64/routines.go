@@ -15,7 +15,7 @@ type stub struct {
 	status     Status
 	at         x86.Label
 	back, past x86.Label // where to go on; past if the input has ended
-	pos        ir.Pos
+	pos        ir.Pos    // or the number of a deferred loop
 }
 
 func (e *emitter) checkOutput() {
@@ -55,8 +55,12 @@ func (e *emitter) stop(outcome engines.Outcome, pos ir.Pos) {
 	if outcome.HasPos() {
 		e.code.Stops = append(e.code.Stops, pos)
 	}
-	e.Mov(8, Field(unsafe.Offsetof(layout.Detail)), x86.Imm(int64(pos)))
-	e.Mov(4, x86.AX, x86.Imm(int64(outcome)))
+	e.yield(Status(outcome), int64(pos))
+}
+
+func (e *emitter) yield(status Status, detail int64) {
+	e.Mov(8, Field(unsafe.Offsetof(layout.Detail)), x86.Imm(detail))
+	e.Mov(4, x86.AX, x86.Imm(int64(status)))
 	e.CallAt(Field(unsafe.Offsetof(layout.Yield)))
 }
 
@@ -66,10 +70,36 @@ func (e *emitter) note(routine string) {
 	}
 }
 
-// finish ends the program, and emits the stubs and routines that it uses.
-func (e *emitter) finish() {
+func (e *emitter) halt() {
 	e.note("halt")
 	e.stop(engines.Halted, 0)
+}
+
+// call runs a deferred loop, after asking the host for it the first time. It
+// jumps, because a return address would not survive a return to the host.
+func (e *emitter) call(pos ir.Pos) {
+	n, after := int64(len(e.code.Deferred)), e.NewLabel()
+	e.code.Deferred = append(e.code.Deferred, pos)
+	s := stub{status: NeedLoop, at: e.NewLabel(), back: e.Here(), pos: ir.Pos(n)}
+	e.Mov(8, x86.CX, Field(unsafe.Offsetof(layout.Loops)))
+	e.Mov(8, x86.CX, x86.At(x86.CX, 8*n))
+	e.Test(8, x86.CX, x86.CX)
+	e.JumpIf(x86.Equal, s.at)
+	e.Address(x86.SI, after)
+	e.Mov(8, Field(unsafe.Offsetof(layout.Return)), x86.SI)
+	e.JumpAt(x86.CX)
+	e.Bind(after)
+	e.stubs = grow.Append(e.stubs, s)
+}
+
+// goBack ends a deferred loop, with the pointer at the head as it began.
+func (e *emitter) goBack() {
+	e.Op(x86.Add, 8, pointer, e.number(e.code.Head*int64(e.size)))
+	e.JumpAt(Field(unsafe.Offsetof(layout.Return)))
+}
+
+// finish emits the stubs and routines that the code uses.
+func (e *emitter) finish() {
 	e.note("rare paths")
 	yield := func(at x86.Label, status Status) {
 		e.Bind(at)
@@ -90,6 +120,9 @@ func (e *emitter) finish() {
 			e.Op(x86.Cmp, 8, input, Field(unsafe.Offsetof(layout.InEnd)))
 			e.JumpIf(x86.Below, s.back)
 			e.Jump(s.past)
+		case NeedLoop:
+			e.yield(NeedLoop, int64(s.pos))
+			e.Jump(s.back)
 		default:
 			e.stop(engines.Outcome(s.status), s.pos)
 		}

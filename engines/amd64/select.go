@@ -176,6 +176,8 @@ func (e *emitter) statement(rule int, n *lower.Node, kids []x86.Operand) {
 		e.Mov(8, pointer, slot(n.Value))
 	case burmCheckRule:
 		e.check(n)
+	case burmCallRule:
+		e.call(n.Pos)
 	case burmHangRule:
 		e.stop(engines.NeverEnds, n.Pos)
 	}

@@ -21,10 +21,7 @@ func Parse(source []byte, o Options) (*Program, error) {
 	if err := CheckSyntax(source); err != nil {
 		return nil, err
 	}
-	p := parser{Options: o, source: source, moved: true, cell: new(Ref(0))}
-	p.stmts = make([]Stmt, 0, min(len(source), 256))
-	body := p.parse()
-	return &Program{Body: body, Size: p.size, Width: o.Width, Blank: !o.Used, Checked: o.Checked}, nil
+	return ParseSpan(source, Span{0, Pos(len(source))}, nil, o), nil
 }
 
 // MaxAssigns bounds the effects that the parser and the passes make by grouping.
@@ -32,12 +29,12 @@ const MaxAssigns = 48
 
 type parser struct {
 	Options
-	source []byte
-	stmts  []Stmt // the statements so far of all the open blocks
-	open   []int  // where in stmts each open loop stands
-	size   int
-	moved  bool  // no command has used the head's cell since it moved
-	cell   *Expr // the head's
+	source   []byte
+	deferred []Span
+	stmts    []Stmt // the statements so far of all the open blocks
+	open     []int  // where in stmts each open loop stands
+	moved    bool   // no command has used the head's cell since it moved
+	cell     *Expr  // the head's
 
 	// The effect that is being collected.
 	adds  []Assign
@@ -49,8 +46,8 @@ type parser struct {
 	blocks  slab[Block]
 }
 
-func (p *parser) parse() *Block {
-	for i := 0; i < len(p.source); i++ {
+func (p *parser) parse(start int) *Block {
+	for i := start; i < len(p.source); i++ {
 		pos := Pos(i)
 		switch c := p.source[i]; c {
 		case '+', '-', '>', '<':
@@ -74,6 +71,11 @@ func (p *parser) parse() *Block {
 		case '.':
 			p.use(Stmt{Kind: Output, Pos: pos, Value: p.cell})
 		case '[':
+			if len(p.deferred) > 0 && p.deferred[0].Start == pos {
+				p.use(Stmt{Kind: If, Pos: pos, Value: p.cell, Body: &Block{Stmts: []Stmt{{Kind: Deferred, Pos: pos}}}})
+				i, p.deferred = int(p.deferred[0].End)-1, p.deferred[1:]
+				continue
+			}
 			p.use(Stmt{Kind: Loop, Pos: pos})
 			p.open = append(p.open, len(p.stmts)-1)
 		case ']':
@@ -134,10 +136,7 @@ func (p *parser) endEffect() {
 	}
 }
 
-func (p *parser) push(s Stmt) {
-	p.stmts = grow.Append(p.stmts, s)
-	p.size++
-}
+func (p *parser) push(s Stmt) { p.stmts = grow.Append(p.stmts, s) }
 
 // use adds a statement that reads or writes the head's cell.
 func (p *parser) use(s Stmt) {

@@ -60,7 +60,7 @@ func (p *printer) block(b *Block) {
 }
 
 func (s *Stmt) heading() string {
-	name := [...]string{"Effect", "Input", "Output", "Loop", "If", "Scan", "Excursion", "Check", "Hang"}[s.Kind]
+	name := [...]string{"Effect", "Input", "Output", "Loop", "If", "Scan", "Excursion", "Check", "Hang", "Deferred"}[s.Kind]
 	switch {
 	case s.Kind == Scan:
 		name = fmt.Sprintf("Scan(%d) <%+d>", s.Value.Const, s.Move)

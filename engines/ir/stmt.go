@@ -26,6 +26,7 @@ const (
 	Excursion             // run Body, then put the head back where it was
 	Check                 // stop if the head is off the strict tape
 	Hang                  // stop: the loop at Pos has been proved never to end
+	Deferred              // run the loop at Pos, which has not been parsed; only the jit makes these
 )
 
 // Stmt is one statement. Assigns and Value may be shared between statements,
@@ -61,12 +62,11 @@ type Program struct {
 	Width   Width
 	Blank   bool // the tape is all zero at the start
 	Checked bool // there may be Check statements
-	Size    int  // statements when it was parsed
 	temps   int32
 }
 
 // NewTemp hands out a temporary that the program does not use yet. It lives
-// until the next Scan or statement with a body, whose Value may still read it.
+// until the next statement that IsControl, whose Value may still read it.
 func (p *Program) NewTemp() Var {
 	p.temps++
 	return firstTemp + Var(p.temps-1)
@@ -88,6 +88,9 @@ func (s *Stmt) Blocks(yield func(*Block) bool) {
 		yield(s.Else)
 	}
 }
+
+// IsControl reports whether s is a Loop, If, Scan, Excursion or Deferred.
+func (s *Stmt) IsControl() bool { return s.Body != nil || s.Kind == Scan || s.Kind == Deferred }
 
 // IsMove reports whether s does nothing but move the head.
 func (s *Stmt) IsMove() bool { return s.Kind == Effect && len(s.Assigns) == 0 }

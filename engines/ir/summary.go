@@ -87,7 +87,7 @@ func (z *summariser) add(s *Stmt) {
 }
 
 func (z *summariser) addControl(s *Stmt) {
-	z.Flat = false
+	z.Flat, z.Pure = false, z.Pure && s.Kind != Deferred
 	z.catchUp()
 	z.NonZero = s.NonZeroAfter(z.NonZero)
 	z.Fixed = z.Fixed && s.Balanced()
@@ -106,17 +106,17 @@ func (z *summariser) addControl(s *Stmt) {
 	}
 }
 
-// Balanced reports whether a Loop, If, Scan or Excursion always leaves the head where it was.
+// Balanced reports whether a control statement always leaves the head where it was.
 func (s *Stmt) Balanced() bool {
-	return s.Kind == Excursion || s.Kind != Scan && s.Body.Summary().Balanced() && (s.Else == nil || s.Else.Summary().Balanced())
+	return s.Kind == Excursion || s.Body != nil && s.Body.Summary().Balanced() && (s.Else == nil || s.Else.Summary().Balanced())
 }
 
-// NonZeroAfter returns the cells that may be other than zero after a Loop, If,
-// Scan or Excursion, given those before it.
+// NonZeroAfter returns the cells that may be other than zero after a control
+// statement, given those before it.
 func (s *Stmt) NonZeroAfter(cells Cells) Cells {
 	switch s.Kind {
-	case Scan:
-		if cells = AllCells(); s.Value.IsZero() {
+	case Scan, Deferred:
+		if cells = AllCells(); s.Kind == Deferred || s.Value.IsZero() {
 			cells.Remove(0)
 		}
 	case Excursion:

@@ -20,7 +20,7 @@ func (p *Program) verifyBlock(b *Block) error {
 				return err
 			}
 		}
-		if s.Body != nil || s.Kind == Scan {
+		if s.IsControl() {
 			clear(temps)
 		}
 	}

@@ -84,4 +84,6 @@ func mapCode(code []byte) ([]byte, error) {
 	return pages, nil
 }
 
-func address(b []byte) uint64 { return uint64(uintptr(unsafe.Pointer(unsafe.SliceData(b)))) }
+func address[T byte | uint64](b []T) uint64 {
+	return uint64(uintptr(unsafe.Pointer(unsafe.SliceData(b))))
+}

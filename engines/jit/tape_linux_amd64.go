@@ -16,8 +16,7 @@ import (
 // tape is a run's address space. The signal handler maps it as it is touched.
 type tape struct {
 	space
-	frame *amd64.Frame
-	size  int // of a cell
+	size int // of a cell
 }
 
 // space is a reservation, of which first is mapped from the start.
@@ -85,12 +84,11 @@ func newTape(f *amd64.Frame, code *amd64.Code, d engines.Dialect, start *engines
 		binary.LittleEndian.PutUint64(cell[:], value)
 		copy(s.first[(start.First+i)*size-first:], cell[:size])
 	}
-	return tape{s, f, size}, nil
+	return tape{s, size}, nil
 }
 
 // snapshot copies the tape, whose head is lag cells from the pointer.
-func (t tape) snapshot(lag int64) *engines.Tape {
-	f := t.frame
+func (t tape) snapshot(f *amd64.Frame, lag int64) *engines.Tape {
 	mapped := t.memory[f.Low-f.ReserveLow : f.High-f.ReserveLow]
 	first, head := int(f.Low-f.Origin)/t.size, int(f.Pointer-f.Origin)/t.size+int(lag)
 	switch t.size {
@@ -108,8 +106,8 @@ func cells[C engines.Cell](memory []byte) []C {
 	return unsafe.Slice((*C)(unsafe.Pointer(&memory[0])), len(memory)/int(unsafe.Sizeof(C(0))))
 }
 
-func (t tape) release() error {
-	if f := t.frame; f.High-f.Low > uint64(2*unix.Getpagesize()) || t.short > 0 {
+func (t tape) release(f *amd64.Frame) error {
+	if f.High-f.Low > uint64(2*unix.Getpagesize()) || t.short > 0 {
 		return unix.Munmap(t.memory)
 	}
 	clear(t.first)

@@ -14,6 +14,12 @@ type Layout struct {
 	Head   int64 // the head's distance from the pointer at the end
 }
 
+// Allow widens l to cover any loops that were deferred from a source of this length.
+func (l *Layout) Allow(length int) {
+	l.Reach = max(l.Reach, maxLag+ir.MaxOffset)
+	l.Travel += 4 * int64(length) // passes copy a move a few times at most
+}
+
 // Lower calls emit with each tree of p in order, labelled for target. A tree is
 // valid only during its call. Labels are numbered from 0 up.
 func Lower(p *engines.Program, target *Target, emit func(*Node)) (Layout, error) {
@@ -101,6 +107,10 @@ func (l *lowerer) stmt(s *ir.Stmt, soon *ir.Cells) {
 		l.branch(s, soon)
 	case ir.Scan:
 		l.scan(s)
+	case ir.Deferred:
+		l.endTemps()
+		l.add(l.node(Call, l.movePointer(0), nil))
+		l.cache.clear()
 	case ir.Excursion:
 		l.excursion(s)
 	}

@@ -193,7 +193,7 @@ func (l *lowerer) lookAhead(stmts []ir.Stmt, soon ir.Cells) int {
 					soon.Merge(body.Reads)
 				}
 			}
-		case ir.Scan, ir.Excursion:
+		case ir.Scan, ir.Excursion, ir.Deferred:
 			soon = ir.Cells{}
 		}
 		if s.Value != nil {

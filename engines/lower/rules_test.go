@@ -54,9 +54,10 @@ func TestEveryRuleMeansItsPattern(t *testing.T) {
 	}
 }
 
-// reachable leaves out what needs a literal too wide for an immediate.
+// reachable leaves out the call of a deferred loop, which package jit tests, and
+// what needs a literal too wide for an immediate.
 func reachable(rule string, width int) bool {
-	return width >= 32 || !strings.Contains(rule, "Wide") && rule != "goal: val"
+	return !strings.Contains(rule, "Call") && (width >= 32 || !strings.Contains(rule, "Wide") && rule != "goal: val")
 }
 
 func randomCase(t *testing.T, seed uint64, width int) (*engines.Program, engines.Job) {

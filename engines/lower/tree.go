@@ -67,11 +67,13 @@ const (
 
 	Seq // a statement and the rest of the list
 	End
+
+	Call // do the move, and run the deferred loop at Pos; only the jit sees these
 )
 
 func (op Op) String() string {
 	return strings.Fields(`? Const Scale Lea Pow2 Wide Cell Slot Reg Add Neg Mul Div Into Min Above NonZero IsZero Input
-		Store Update Output Stay Move Label Jump IfZero IfNonZero Enter Repeat Scan Save Restore Check Hang Seq End`)[op]
+		Store Update Output Stay Move Label Jump IfZero IfNonZero Enter Repeat Scan Save Restore Check Hang Seq End Call`)[op]
 }
 
 // Node is a labelled tree.

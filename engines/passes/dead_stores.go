@@ -68,7 +68,7 @@ func (l *liveness) block(b *ir.Block, live ir.Cells) ir.Cells {
 			l.block(s.Body, live)
 		case ir.Excursion:
 			live = l.block(s.Body, ir.AllCells())
-		case ir.Scan:
+		case ir.Scan, ir.Deferred:
 			live = ir.AllCells()
 		}
 		if s.IsMove() && s.Move == 0 || s.Kind == ir.If && len(s.Body.Stmts) == 0 && s.Else == nil {

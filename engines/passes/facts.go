@@ -94,7 +94,7 @@ func (f *facts) move(n int32) {
 	}
 }
 
-// pass keeps the facts that hold after the loop, scan or excursion s.
+// pass keeps the facts that hold after s, a control statement other than an if.
 func (f *facts) pass(s *ir.Stmt) {
 	if f.nonZero = s.NonZeroAfter(f.nonZero); s.Balanced() {
 		f.forget(s.Body.Summary().Writes.Has)

@@ -47,7 +47,7 @@ func dropChecks(b *ir.Block, safe checked) int {
 			if n += dropChecks(s.Body, inside); first != nil {
 				edit.Replace(i, ir.NewIf(s.Pos, ir.Ref(0), first...), *s)
 			}
-		case s.Kind == ir.Scan || s.Body != nil:
+		case s.IsControl():
 			if !s.Balanced() {
 				safe = nothingChecked
 			}

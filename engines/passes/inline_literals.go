@@ -21,9 +21,6 @@ func inlineLiterals(p *ir.Program) int {
 			literals[a.Dst] = a.Src
 			return false
 		}
-		if a.Dst.IsTemp() {
-			delete(literals, a.Dst)
-		}
 		return true
 	}
 	return p.Body.Rewrite(func(stmts []ir.Stmt) ([]ir.Stmt, int) {

@@ -67,6 +67,8 @@ func (k *knower) needs(s *ir.Stmt) bool {
 		}
 		k.enter(s, known || s.Value.IsZero() && k.isNonZero(ir.Ref(0)))
 		k.pass(s)
+	case ir.Deferred:
+		k.pass(s)
 	case ir.Excursion:
 		k.save().pass(s)
 		k.block(s.Body)

@@ -16,33 +16,29 @@ type Pass struct {
 	Name string
 	Doc  string
 	Run  func(*ir.Program) (rewrites int) // changes the program in place
-
-	local bool // it loses next to nothing by seeing a program in pieces
 }
 
-const local, global = true, false
-
 var (
-	hoistChecksPass    = Pass{"hoist-checks", "drop repeated --tape checks and move others out of loops", hoistChecks, global}
-	collapsePass       = Pass{"collapse-increments", "join neighbouring adds, and neighbouring moves", collapseIncrements, local}
-	deadCodePass       = Pass{"dead-code", "drop zero adds and moves, and loops that cannot be entered", deadCode, local}
-	clearLoopsPass     = Pass{"clear-loops", "turn [-] into a store of zero", clearLoops, local}
-	mulLoopsPass       = Pass{"mul-loops", "turn loops that count by one and add constants into multiplications", mulLoops, local}
-	scanLoopsPass      = Pass{"scan-loops", "turn searches for zero or a sentinel into scans", scanLoops, local}
-	groupEffectsPass   = Pass{"group-effects", "merge neighbouring effects by substitution", groupEffects, local}
-	knownValuesPass    = Pass{"known-values", "use the values that cells are known to have", knownValues, global}
-	onceLoopsPass      = Pass{"once-loops", "turn loops that end on a zero cell into ifs", onceLoops, global}
-	solveLoopsPass     = Pass{"solve-loops", "replace counted loops by their closed forms", solveLoops, local}
-	laddersPass        = Pass{"ladders", "turn nested count-and-test ifs into a minimum", ladders, local}
-	skipTripsPass      = Pass{"skip-trips", "do the trips of a branching loop that are alike in one step; finds division", skipTrips, local}
-	flattenIfsPass     = Pass{"flatten-ifs", "turn small ifs into arithmetic", flattenIfs, local}
-	rewindWalksPass    = Pass{"rewind-walks", "jump back to where a walk began instead of scanning back", rewindWalks, local}
-	shiftWalksPass     = Pass{"shift-walks", "drop the stores that a walking loop overwrites on its next trip", shiftWalks, local}
-	reduceExprsPass    = Pass{"reduce-exprs", "normalise expressions to multinomials", reduceExprs, local}
-	splitExprsPass     = Pass{"split-exprs", "move nested and repeated subexpressions to temporaries", splitExprs, local}
-	threadJumpsPass    = Pass{"thread-jumps", "known-values, and move what follows an if into its arms where that decides a test", threadJumps, global}
-	inlineLiteralsPass = Pass{"inline-literals", "replace temporaries that hold literals", inlineLiterals, local}
-	deadStoresPass     = Pass{"dead-stores", "drop assignments that nothing reads", deadStores, global}
+	hoistChecksPass    = Pass{"hoist-checks", "drop repeated --tape checks and move others out of loops", hoistChecks}
+	collapsePass       = Pass{"collapse-increments", "join neighbouring adds, and neighbouring moves", collapseIncrements}
+	deadCodePass       = Pass{"dead-code", "drop zero adds and moves, and loops that cannot be entered", deadCode}
+	clearLoopsPass     = Pass{"clear-loops", "turn [-] into a store of zero", clearLoops}
+	mulLoopsPass       = Pass{"mul-loops", "turn loops that count by one and add constants into multiplications", mulLoops}
+	scanLoopsPass      = Pass{"scan-loops", "turn searches for zero or a sentinel into scans", scanLoops}
+	groupEffectsPass   = Pass{"group-effects", "merge neighbouring effects by substitution", groupEffects}
+	knownValuesPass    = Pass{"known-values", "use the values that cells are known to have", knownValues}
+	onceLoopsPass      = Pass{"once-loops", "turn loops that end on a zero cell into ifs", onceLoops}
+	solveLoopsPass     = Pass{"solve-loops", "replace counted loops by their closed forms", solveLoops}
+	laddersPass        = Pass{"ladders", "turn nested count-and-test ifs into a minimum", ladders}
+	skipTripsPass      = Pass{"skip-trips", "do the trips of a branching loop that are alike in one step; finds division", skipTrips}
+	flattenIfsPass     = Pass{"flatten-ifs", "turn small ifs into arithmetic", flattenIfs}
+	rewindWalksPass    = Pass{"rewind-walks", "jump back to where a walk began instead of scanning back", rewindWalks}
+	shiftWalksPass     = Pass{"shift-walks", "drop the stores that a walking loop overwrites on its next trip", shiftWalks}
+	reduceExprsPass    = Pass{"reduce-exprs", "normalise expressions to multinomials", reduceExprs}
+	splitExprsPass     = Pass{"split-exprs", "move nested and repeated subexpressions to temporaries", splitExprs}
+	threadJumpsPass    = Pass{"thread-jumps", "known-values, and move what follows an if into its arms where that decides a test", threadJumps}
+	inlineLiteralsPass = Pass{"inline-literals", "replace temporaries that hold literals", inlineLiterals}
+	deadStoresPass     = Pass{"dead-stores", "drop assignments that nothing reads", deadStores}
 )
 
 // Default returns the pipeline of -O all, in which some passes run twice.
@@ -50,8 +46,8 @@ func Default() []Pass {
 	return []Pass{
 		collapsePass,
 		groupEffectsPass, // these two first, so that the parser may do most of their work
-		deadCodePass,
 		hoistChecksPass,
+		deadCodePass,
 		clearLoopsPass,
 		mulLoopsPass,
 		groupEffectsPass,

@@ -24,13 +24,19 @@ type tests struct {
 	earlier *tests
 }
 
+func (l *tests) len() (n int) {
+	for ; l != nil; l = l.earlier {
+		n++
+	}
+	return n
+}
+
 // all returns the tests, the first first.
 func (l *tests) all() []test {
-	var list []test
-	for ; l != nil; l = l.earlier {
-		list = append(list, l.test)
+	list := make([]test, l.len())
+	for i := len(list) - 1; i >= 0; i-- {
+		list[i], l = l.test, l.earlier
 	}
-	slices.Reverse(list)
 	return list
 }
 

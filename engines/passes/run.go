@@ -2,7 +2,6 @@ package passes
 
 import (
 	"fmt"
-	"sync"
 
 	"github.com/bfbench/bfbench/engines/ir"
 )
@@ -20,30 +19,11 @@ func (e *Error) Unwrap() error { return e.Err }
 // it checks p after every pass. Afterwards p is safe to read concurrently.
 func Run(p *ir.Program, list []Pass, verify bool) ([]int, error) {
 	rewrites := make([]int, len(list))
-	var failure error
-	var results sync.Mutex
-	for start, end := 0, 0; start < len(list) && failure == nil; start = end {
-		for end++; end < len(list) && list[start].local && list[end].local; {
-			end++
+	for i, pass := range list {
+		var err error
+		if rewrites[i], err = runOne(p, pass, verify); err != nil {
+			return nil, &Error{pass.Name, err}
 		}
-		run := func(part *ir.Program) {
-			for i := start; i < end; i++ {
-				n, err := runOne(part, list[i], verify)
-				results.Lock()
-				if rewrites[i] += n; err != nil {
-					failure, i = &Error{list[i].Name, err}, end
-				}
-				results.Unlock()
-			}
-		}
-		if end-start > 1 && p.Size >= minPieces*pieceSize {
-			runInPieces(p, run)
-		} else {
-			run(p)
-		}
-	}
-	if failure != nil {
-		return nil, failure
 	}
 	p.Body.Summary()
 	return rewrites, nil

@@ -56,10 +56,10 @@ func skips(p *ir.Program, paths []path, pos ir.Pos) []ir.Stmt {
 			}
 		}
 	}
-	slices.SortStableFunc(runs, func(a, b run) int { return len(a.guards.all()) - len(b.guards.all()) })
+	slices.SortStableFunc(runs, func(a, b run) int { return a.guards.len() - b.guards.len() })
 	var prologue []ir.Stmt
 	for _, r := range runs[:min(len(runs), maxRuns)] {
-		if len(r.guards.all()) > len(runs[0].guards.all()) {
+		if r.guards.len() > runs[0].guards.len() {
 			break
 		}
 		var stmts []ir.Stmt

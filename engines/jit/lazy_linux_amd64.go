@@ -1,0 +1,81 @@
+package jit
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"sync"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/bfbench/bfbench/engines"
+	"github.com/bfbench/bfbench/engines/amd64"
+	"github.com/bfbench/bfbench/engines/amd64/x86"
+	"github.com/bfbench/bfbench/engines/ir"
+	"github.com/bfbench/bfbench/engines/passes"
+)
+
+// Most of a very large program never runs, so its middle-sized loops are each
+// compiled when a run first enters them. The optimiser cannot see into or out of
+// such a loop, which is why smaller programs are compiled whole. Only tests
+// change these sizes, which are bytes of source.
+var lazyFrom, shortestLazy, longestLazy = 256 << 10, ir.Pos(100), ir.Pos(32 << 10)
+
+// lazyLoops returns the loops of p to leave for later. A pass from elsewhere
+// might not know what to make of the gaps.
+func lazyLoops(p *engines.Program) []ir.Span {
+	if len(p.Source) < lazyFrom || passes.Spec(p.Passes) != "all" {
+		return nil
+	}
+	return ir.Loops(p.Source, shortestLazy, longestLazy)
+}
+
+// mappings is the code that one run may execute.
+type mappings struct {
+	lock    sync.Mutex
+	pages   [][]byte // the program's, and then those of its lazy loops
+	stopped bool
+}
+
+// stop makes the code non-executable, which ends the run wherever it is.
+func (m *mappings) stop() (err error) {
+	m.lock.Lock()
+	defer m.lock.Unlock()
+	m.stopped = true
+	for _, pages := range m.pages {
+		err = errors.Join(err, unix.Mprotect(pages, unix.PROT_READ))
+	}
+	return err
+}
+
+// add maps more code. It returns nil if the run has been stopped.
+func (m *mappings) add(code []byte) ([]byte, error) {
+	m.lock.Lock()
+	defer m.lock.Unlock()
+	if m.stopped {
+		return nil, nil
+	}
+	pages, err := mapCode(code)
+	if err == nil {
+		m.pages = append(m.pages, pages)
+	}
+	return pages, err
+}
+
+// link compiles the lazy loop that the code is waiting for, and reports whether
+// the run goes on.
+func (r *run) link() bool {
+	n := r.frame.Detail
+	i, _ := slices.BinarySearchFunc(r.lazy, r.Deferred[n], func(loop ir.Span, pos ir.Pos) int { return cmp.Compare(loop.Start, pos) })
+	var a x86.Asm
+	var code amd64.Code
+	var pages []byte
+	if code, r.err = amd64.GenerateLoop(&a, r.program.Part(r.lazy[i], nil), r.level); r.err == nil {
+		pages, r.err = r.code.add(a.Finish())
+	}
+	if pages != nil {
+		r.loops[n] = address(pages)
+		r.growFrame(code.Bytes())
+	}
+	return pages != nil
+}
