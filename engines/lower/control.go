@@ -70,8 +70,8 @@ func (l *lowerer) loop(s *ir.Stmt) {
 }
 
 // maxUnrolled is the most assignments in a body that is worth copying. A larger
-// one hides the cost of the jump back.
-const maxUnrolled = 3
+// one hides the cost of the jump back, and its copies can even run slower.
+const maxUnrolled = 2
 
 func (l *lowerer) copies(body *ir.Block) int {
 	if len(body.Stmts) != 1 || l.target.Unroll < 2 {

@@ -59,6 +59,11 @@ func (l *lowerer) store(dst ir.Var, value *Node, keep bool) {
 	l.cache.drop(l.key(dst))
 	if reg, ok := l.freeRegister(); keep && ok {
 		l.bind(reg, dst, value)
+		if dst.IsTemp() && l.pins < maxPinned {
+			l.cache.used[reg] = pinned
+			l.pins++
+			return
+		}
 		value = l.leaf(Reg, int64(reg))
 	}
 	l.add(l.node(Store, l.home(dst), value))
@@ -93,13 +98,11 @@ func (l *lowerer) home(v ir.Var) *Node {
 
 // endTemps frees the slots and registers of the temporaries.
 func (l *lowerer) endTemps() {
-	if l.slots == nil {
-		return
-	}
-	l.slots = nil
-	for _, v := range l.cache.holds {
+	l.slots, l.pins = nil, 0
+	for reg, v := range l.cache.holds {
 		if v.IsTemp() {
-			l.cache.drop(v)
+			l.cache.holds[reg] = empty
 		}
+		l.cache.used[reg] = min(l.cache.used[reg], l.clock)
 	}
 }

@@ -59,6 +59,7 @@ type lowerer struct {
 
 	saved int              // slots that hold the pointers of open excursions
 	slots map[ir.Var]int64 // of the live temporaries
+	pins  int              // temporaries that have been given registers to keep
 	spare ir.Var           // the last temporary of lowering's own
 }
 

@@ -19,6 +19,13 @@ const MaxRegisters = 8
 // from trip to trip. In a larger one memory has time to keep up.
 const maxCarryBody = 32
 
+// The first few temporaries in a stretch of code keep their registers to its
+// end, and so need no store. Such a register counts as used in the future.
+const (
+	maxPinned = 3
+	pinned    = math.MaxInt32
+)
+
 const empty ir.Var = math.MinInt32
 
 type cache struct {
@@ -65,7 +72,7 @@ func (l *lowerer) key(v ir.Var) ir.Var { return v.Shift(l.head) }
 // variable returns v's register, or else its memory.
 func (l *lowerer) variable(v ir.Var) *Node {
 	if reg, ok := l.cache.find(l.key(v)); ok {
-		l.cache.used[reg] = l.clock
+		l.cache.used[reg] = max(l.cache.used[reg], l.clock)
 		return l.leaf(Reg, int64(reg))
 	}
 	return l.home(v)
@@ -76,7 +83,7 @@ func (l *lowerer) variable(v ir.Var) *Node {
 func (l *lowerer) freeRegister() (int, bool) {
 	best, oldest := -1, l.clock
 	for reg, used := range l.cache.used[:l.target.Registers] {
-		if used != l.clock && l.cache.holds[reg] == empty {
+		if used < l.clock && l.cache.holds[reg] == empty {
 			return reg, true
 		}
 		if used < oldest {
@@ -94,7 +101,7 @@ func (l *lowerer) bind(reg int, v ir.Var, value *Node) {
 
 func (l *lowerer) load(v ir.Var) {
 	if reg, cached := l.cache.find(l.key(v)); cached {
-		l.cache.used[reg] = l.clock
+		l.cache.used[reg] = max(l.cache.used[reg], l.clock)
 	} else if reg, ok := l.freeRegister(); ok {
 		l.bind(reg, v, l.home(v))
 	}

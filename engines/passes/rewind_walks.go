@@ -19,7 +19,7 @@ func rewindWalks(p *ir.Program) int {
 			if !ok {
 				continue
 			}
-			back, ok := turn(p.Width, stmts, i+1, stride)
+			back, ok := turn(p.Width, stmts, i+1, stride, stmts[i].Entered)
 			if !ok {
 				continue
 			}
@@ -73,8 +73,9 @@ func (st *state) setsNonZero(v ir.Var) bool {
 }
 
 // turn returns the index of the scan back, if only effects that spare the lane
-// lie between stmts[from] and it.
-func turn(w ir.Width, stmts []ir.Stmt, from int, stride int32) (int, bool) {
+// lie between stmts[from] and it, and it starts on a cell that the walk has
+// passed or the one before those. entered says that the walk has passed one.
+func turn(w ir.Width, stmts []ir.Stmt, from int, stride int32, entered bool) (int, bool) {
 	back := from
 	for back < len(stmts) && stmts[back].Kind == ir.Effect {
 		back++
@@ -84,7 +85,8 @@ func turn(w ir.Width, stmts []ir.Stmt, from int, stride int32) (int, bool) {
 	}
 	end, ok := bodyEffect(w, &ir.Block{Stmts: stmts[from:back]})
 	for _, a := range end.assigns {
-		ok = ok && (!behind(a.Dst, stride) || end.setsNonZero(a.Dst))
+		scanned := a.Dst == ir.Var(end.head) || behind(a.Dst.Shift(-end.head), stride)
+		ok = ok && (!scanned || end.setsNonZero(a.Dst))
 	}
-	return back, ok && (end.head == -stride || end.head == 0 && end.setsNonZero(0))
+	return back, ok && (end.head == -stride || end.head == -2*stride && entered || end.head == 0 && end.setsNonZero(0))
 }
