@@ -2,8 +2,8 @@ package fuzz
 
 import (
 	"cmp"
-	"crypto/sha256"
 	"fmt"
+	"hash/fnv"
 	"strconv"
 	"strings"
 	"time"
@@ -76,8 +76,9 @@ func (f *Finding) group() string {
 
 func (f *Finding) name() {
 	words := strings.FieldsFunc(strings.ToLower(f.subject()), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
-	hash := sha256.Sum256(fmt.Append(nil, f.Engine, f.Case, f.pending))
-	f.Version, f.ID = FindingVersion, fmt.Sprintf("%s-%x", strings.Join(words[:min(len(words), 4)], "-"), hash[:3])
+	hash := fnv.New32a()
+	_, _ = fmt.Fprint(hash, f.Engine, f.Case, f.pending) // a hash takes everything
+	f.Version, f.ID = FindingVersion, fmt.Sprintf("%s-%06x", strings.Join(words[:min(len(words), 4)], "-"), hash.Sum32()%0xfffffd)
 }
 
 // Replay returns a command that shows the fault, if the finding has been saved.

@@ -57,8 +57,18 @@ func (t *tester) check(ctx context.Context, l *lane, c Case, how trial) (status,
 }
 
 // ask sends r to the worker. If that dies, or starts no run for the time stall,
-// the reply holds that as a failure.
-func (t *tester) ask(ctx context.Context, r request, stall time.Duration) (a reply, err error) {
+// the reply holds that as a failure. Faulty code may have overwritten a worker's
+// memory without killing it, so only a new one's errors are believed.
+func (t *tester) ask(ctx context.Context, r request, stall time.Duration) (reply, error) {
+	a, err := t.askOnce(ctx, r, stall)
+	if err != nil || a.Failure != nil && a.Done >= max(r.Batch.Count, 1) {
+		t.close()
+		return t.askOnce(ctx, r, stall)
+	}
+	return a, nil
+}
+
+func (t *tester) askOnce(ctx context.Context, r request, stall time.Duration) (a reply, err error) {
 	if ctx.Err() != nil {
 		return a, nil
 	}

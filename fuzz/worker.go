@@ -143,6 +143,7 @@ func (w *worker) answer(ctx context.Context, r request) (a reply, err error) {
 		a.Done, a.Failure, err = p.search(ctx, w.Seed, r.Batch, &a.Stats, func(i uint64) { w.place = i })
 		return a, err
 	}
+	w.place = 0
 	c := Case{Source: r.Case.Source, Input: r.Case.Input, Dialect: r.Case.Dialect, Vector: r.Case.Vector}
 	if c.Passes, err = passes.Select(r.Case.Passes); err == nil {
 		a.Status, a.Failure, err = p.check(ctx, c, r.Trial, nil)

@@ -10,8 +10,8 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"fmt"
+	"hash/maphash"
 	"slices"
 
 	"github.com/bfbench/bfbench/engines"
@@ -28,7 +28,7 @@ type Options struct {
 // Case returns the smallest case found for which fails is true, as it must be
 // for c. When ctx ends, that is the smallest so far.
 func Case(ctx context.Context, c sample.Case, o Options, fails func(sample.Case) bool) sample.Case {
-	r := &reducer{ctx: ctx, Options: o, fails: fails, best: c, tried: map[[sha256.Size]byte]bool{}}
+	r := &reducer{ctx: ctx, Options: o, fails: fails, best: c, tried: map[uint64]bool{}, seed: maphash.MakeSeed()}
 	tiers := [][]func(){
 		{r.tidy, r.cutTail, r.replaceHead, r.dropKinds, r.dropChunks, r.shortenRuns, r.dropColumns, r.simplifyDialect},
 		{r.isolateLoops, r.substitute, r.shortenPairs, r.rearrange, r.simplifyInput},
@@ -51,7 +51,8 @@ type reducer struct {
 	ctx     context.Context
 	fails   func(sample.Case) bool
 	best    sample.Case
-	tried   map[[sha256.Size]byte]bool
+	tried   map[uint64]bool // by hash
+	seed    maphash.Seed
 	log     *trace.Log // of best, once asked for
 	cancels bool       // best has no commands that cancel, so candidates need none
 }
@@ -82,7 +83,7 @@ func (r *reducer) try(c sample.Case) bool {
 	for _, pass := range c.Passes {
 		text = append(text, pass.Name...)
 	}
-	key := sha256.Sum256(text)
+	key := maphash.Bytes(r.seed, text)
 	if r.tried[key] {
 		return false
 	}
