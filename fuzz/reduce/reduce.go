@@ -31,7 +31,7 @@ func Case(ctx context.Context, c sample.Case, o Options, fails func(sample.Case)
 	r := &reducer{ctx: ctx, Options: o, fails: fails, best: c, tried: map[uint64]bool{}, seed: maphash.MakeSeed()}
 	tiers := [][]func(){
 		{r.tidy, r.cutTail, r.replaceHead, r.dropKinds, r.dropChunks, r.shortenRuns, r.dropColumns, r.simplifyDialect},
-		{r.isolateLoops, r.substitute, r.shortenPairs, r.rearrange, r.simplifyInput},
+		{r.isolateLoops, r.narrowStrides, r.substitute, r.shortenPairs, r.rearrange, r.simplifyInput},
 		{r.dropPasses},
 	}
 	for tier := 0; tier < len(tiers) && ctx.Err() == nil; tier++ {

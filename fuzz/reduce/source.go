@@ -152,6 +152,23 @@ func (r *reducer) dropColumns() {
 	}
 }
 
+// narrowStrides divides every move by the same number, which keeps lanes lined up.
+func (r *reducer) narrowStrides() {
+	source := r.best.Source
+	for divisor := 16; divisor > 1; divisor-- {
+		var narrow []byte
+		for _, run := range sample.Runs(source) {
+			if c := source[run.Start]; c == '<' || c == '>' {
+				run.Len = run.Len/divisor + run.Len%divisor
+			}
+			narrow = append(narrow, source[run.Start:run.Start+run.Len]...)
+		}
+		if r.try(r.best.With(narrow)) {
+			return
+		}
+	}
+}
+
 // substitute puts shorter or plainer code in place of a loop, a run or a read.
 func (r *reducer) substitute() {
 	for i := range small {
