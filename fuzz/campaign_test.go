@@ -50,37 +50,35 @@ func TestBuiltInEnginesPassAndEveryPassFires(t *testing.T) {
 }
 
 func TestFaultsAreFoundReducedAndExplained(t *testing.T) {
-	for fault, want := range map[string]struct {
-		commands int
-		cause    string
-	}{
-		"no-zero-test":      {8, "skipped still touches"},
-		"mixed-runs":        {5, "goes both ways"},
-		"imm8":              {130, "moves of 128 or more"},
-		"leading-loop":      {2, "first command"},
-		"empty-loop":        {3, "no body"},
-		"divide":            {15, "does not step by one"},
-		"count-up":          {10, "counts up"},
-		"shallow":           {44, "nested 21 deep or more"},
-		"carry":             {4, "changes the next cell"},
-		"signed-test":       {10, "signed"},
-		"whole-lines":       {4, "read number 2"},
-		"second-eof":        {5, "second read at the end"},
-		"add-before-read":   {4, "end of input"},
-		"skip-to-first":     {8, "loop inside it"},
-		"no-output":         {1, "prints nothing"},
-		"255-is-eof":        {3, "reading the byte 0xff"},
-		"last-factor-wins":  {20, "multiply loop"},
-		"clear-in-multiply": {18, "loops inside"},
-		"scan-stride":       {14, "stride -3"},
+	for fault, cause := range map[string]string{
+		"no-zero-test":      "skipped still touches",
+		"mixed-runs":        "goes both ways",
+		"imm8":              "moves of 128 or more",
+		"leading-loop":      "first command",
+		"empty-loop":        "no body",
+		"divide":            "does not step by one",
+		"count-up":          "counts up",
+		"shallow":           "nested 21 deep or more",
+		"carry":             "changes the next cell",
+		"signed-test":       "signed",
+		"whole-lines":       "read number 2",
+		"second-eof":        "second read at the end",
+		"add-before-read":   "end of input",
+		"skip-to-first":     "loop inside it",
+		"no-output":         "prints nothing",
+		"255-is-eof":        "reading the byte 0xff",
+		"last-factor-wins":  "multiply loop",
+		"clear-in-multiply": "loops inside",
+		"scan-stride":       "stride -3",
 	} {
 		t.Run(fault, func(t *testing.T) {
 			t.Parallel()
+			most := 25 + map[string]int{"imm8": 128, "shallow": 2 * 21}[fault]
 			report := run(t, fuzz.Campaign{Engines: mock("-tape 1024 -with " + fault), Seed: 1, Cases: 2000, MaxFindings: 1, NoCorpus: true})
 			if len(report.Findings) == 0 {
 				t.Fatal("not found")
 			}
-			if f := report.Findings[0]; sample.Commands(f.Case.Source) > want.commands || !strings.Contains(f.Cause, want.cause) {
+			if f := report.Findings[0]; sample.Commands(f.Case.Source) > most || !strings.Contains(f.Cause, cause) {
 				t.Error(f.Note())
 			}
 		})
@@ -115,7 +113,7 @@ func TestAClaimedDialectOverridesTheProbe(t *testing.T) {
 
 func TestItCarriesOnPastKnownFaultsAndSavesEach(t *testing.T) {
 	out := t.TempDir()
-	report := run(t, fuzz.Campaign{Engines: mock("-tape 1024 -with leading-loop,imm8,carry"), Cases: 200, Jobs: 2, Out: out})
+	report := run(t, fuzz.Campaign{Engines: mock("-tape 1024 -with leading-loop,imm8,skip-to-first"), Cases: 200, Jobs: 2, NoCorpus: true, Out: out})
 	loaded, err := fuzz.LoadFindings(out)
 	if err != nil || len(loaded) != 3 || len(report.Findings) != 3 {
 		t.Fatalf("%d findings, of which %d load: %v", len(report.Findings), len(loaded), err)

@@ -20,7 +20,7 @@ func TestLargeCasesBecomeSmall(t *testing.T) {
 		has  func(*trace.Machine) bool
 		most int
 	}{
-		"prints 200":        {func(m *trace.Machine) bool { return bytes.Contains(m.Output, []byte{200}) }, 5},
+		"prints 3 first":    {func(m *trace.Machine) bool { return bytes.HasPrefix(m.Output, []byte{3}) }, 4},
 		"scans":             {func(m *trace.Machine) bool { return m.Traits[trace.Scans] > 0 }, 4},
 		"multiplies":        {func(m *trace.Machine) bool { return m.Traits[trace.MultiplyLoops] > 0 }, 7},
 		"nests 20 deep":     {func(m *trace.Machine) bool { return m.Traits[trace.Depth] >= 20 }, 40},
