@@ -40,7 +40,7 @@ type Job struct {
 	In         io.Reader // nil is empty
 	Out        io.Writer // nil discards
 	Unbuffered bool      // pass output on within milliseconds, as a terminal needs
-	KeepTape   bool      // return the final tape, if the engine can
+	KeepTape   bool      // after a halt, return the tape if the engine can
 	Start      *Tape     // the first tape, for a Program with Config.UsedTape; nil is blank
 }
 

@@ -119,7 +119,8 @@ type capture struct {
 
 func (c *capture) Write(data []byte) (int, error) {
 	n := min(len(data), c.room)
-	c.data, c.room = append(c.data, data[:n]...), c.room-n
+	c.data.Write(data[:n])
+	c.room -= n
 	shared := min(n, len(c.expected))
 	astray := !bytes.Equal(data[:shared], c.expected[:shared])
 	if c.expected = c.expected[shared:]; n < len(data) || astray {

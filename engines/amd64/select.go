@@ -34,7 +34,7 @@ type emitter struct {
 
 func (e *emitter) act(rule int, n *lower.Node, kids []x86.Operand) x86.Operand {
 	start := e.Len()
-	value, done := e.operand(rule, n, kids)
+	value, done := e.operand(rule, n)
 	if done {
 		return value
 	}
@@ -57,7 +57,7 @@ func (e *emitter) act(rule int, n *lower.Node, kids []x86.Operand) x86.Operand {
 }
 
 // operand does the rules that emit nothing.
-func (e *emitter) operand(rule int, n *lower.Node, kids []x86.Operand) (x86.Operand, bool) {
+func (e *emitter) operand(rule int, n *lower.Node) (x86.Operand, bool) {
 	switch rule {
 	case burmConstRule, burmScaleRule, burmLeaRule, burmPow2Rule:
 		return x86.Imm(n.Value), true

@@ -9,9 +9,10 @@ func Loops(source []byte, shortest, longest Pos) []Span {
 	var loops []Span
 	var open []Pos
 	for i := nextBracket(source, 0); i < len(source); i = nextBracket(source, i+1) {
-		if source[i] == '[' {
+		switch source[i] {
+		case '[':
 			open = append(open, Pos(i))
-		} else if source[i] == ']' {
+		case ']':
 			loop := Span{open[len(open)-1], Pos(i + 1)}
 			open = open[:len(open)-1]
 			if length := loop.End - loop.Start; shortest <= length && length <= longest {

@@ -87,9 +87,10 @@ func (l *lowerer) copies(body *ir.Block) int {
 func (l *lowerer) branch(s *ir.Stmt, soon *ir.Cells) {
 	done, lag := l.newLabel(), l.head
 	op, cond := IfZero, l.value(*s.Value, soon)
-	if cond.Op == IsZero {
+	switch cond.Op {
+	case IsZero:
 		op, cond = IfNonZero, cond.Left
-	} else if cond.Op == NonZero {
+	case NonZero:
 		cond = cond.Left
 	}
 	l.jump(op, l.leaf(Stay, 0), cond, done)

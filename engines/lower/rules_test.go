@@ -92,7 +92,7 @@ func compare(t *testing.T, p *engines.Program, job engines.Job) {
 		if result.Outcome != engines.Halted {
 			result.Tape = nil
 		}
-		return fmt.Sprint(result.Outcome, result.Pos, result.Consumed, out.Bytes(), result.Tape), err
+		return fmt.Sprintf("%v %d %d %q %v", result.Outcome, result.Pos, result.Consumed, &out, result.Tape), err
 	}
 	want, err := observe(naive.Engine{})
 	if err != nil {

@@ -28,11 +28,22 @@ func R(n int) Operand { return Operand{reg: uint8(n)} }
 
 // The general registers.
 var (
-	AX, CX, DX, BX = Operand{reg: 0}, Operand{reg: 1}, Operand{reg: 2}, Operand{reg: 3}
-	SP, BP, SI, DI = Operand{reg: 4}, Operand{reg: 5}, Operand{reg: 6}, Operand{reg: 7}
-	R8, R9, R10    = Operand{reg: 8}, Operand{reg: 9}, Operand{reg: 10}
-	R11, R12, R13  = Operand{reg: 11}, Operand{reg: 12}, Operand{reg: 13}
-	R14, R15       = Operand{reg: 14}, Operand{reg: 15}
+	AX  = Operand{reg: 0}
+	CX  = Operand{reg: 1}
+	DX  = Operand{reg: 2}
+	BX  = Operand{reg: 3}
+	SP  = Operand{reg: 4}
+	BP  = Operand{reg: 5}
+	SI  = Operand{reg: 6}
+	DI  = Operand{reg: 7}
+	R8  = Operand{reg: 8}
+	R9  = Operand{reg: 9}
+	R10 = Operand{reg: 10}
+	R11 = Operand{reg: 11}
+	R12 = Operand{reg: 12}
+	R13 = Operand{reg: 13}
+	R14 = Operand{reg: 14}
+	R15 = Operand{reg: 15}
 )
 
 // Imm returns an immediate. Only a move to a register takes more than 32 bits.
@@ -85,9 +96,10 @@ func (a *Asm) modRM(reg uint8, rm Operand, unit int64) {
 	default:
 		a.Bytes(mod | fields)
 	}
-	if mod == 0x40 {
+	switch mod {
+	case 0x40:
 		a.Bytes(byte(rm.value / unit))
-	} else if mod == 0x80 {
+	case 0x80:
 		a.immediate(4, rm.value)
 	}
 }
