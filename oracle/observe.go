@@ -77,7 +77,7 @@ func ObserveRun(ctx context.Context, exe engines.Executable, o Options) (seen Ob
 	defer cancel()
 	out := capture{room: cmp.Or(o.MaxOutput, DefaultMaxOutput), expected: o.Expected}
 	seen.Result, err = exe.Run(ctx, engines.Job{In: bytes.NewReader(o.Input), Out: &out, KeepTape: !o.NoTape})
-	if seen.Output, seen.Capped = out.data, out.full; out.full {
+	if seen.Output, seen.Capped = out.data.Bytes(), out.full; out.full {
 		seen.Outcome, err = engines.TimedOut, nil
 	}
 	return seen, err
@@ -111,7 +111,7 @@ var errFull = errors.New("the output passed its cap")
 
 // capture keeps output until it has no more room.
 type capture struct {
-	data     []byte
+	data     bytes.Buffer
 	expected []byte // what is still to come
 	room     int
 	full     bool

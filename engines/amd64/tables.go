@@ -100,37 +100,37 @@ const (
 	burmDivRule            = 29
 	burmIntoRule           = 30
 	burmMinRule            = 31
-	burmAboveRule          = 101
-	burmSetNonZeroRule     = 32
-	burmSetZeroRule        = 33
-	burmInputRule          = 34
-	burmTestRule           = 35
-	burmTestMemRule        = 36
-	burmCompareImmRule     = 37
-	burmCompareRule        = 38
-	burmStoreImmRule       = 39
-	burmStoreRule          = 40
-	burmDefineRule         = 41
-	burmUpdateImmRule      = 42
-	burmUpdateRule         = 43
-	burmUpdateFromMemRule  = 44
-	burmSubtractRule       = 45
-	burmSubtractMemRule    = 46
-	burmUpdateScaledRule   = 47
-	burmMoveRule           = 48
-	burmLabelRule          = 49
-	burmIfZeroRule         = 50
-	burmIfNonZeroRule      = 51
-	burmEnterRule          = 100
-	burmRepeatRule         = 52
-	burmJumpRule           = 53
-	burmScanRule           = 54
-	burmScanEnteredRule    = 55
-	burmSaveRule           = 56
-	burmRestoreRule        = 57
-	burmCheckRule          = 58
-	burmHangRule           = 59
-	burmCallRule           = 102
+	burmAboveRule          = 32
+	burmSetNonZeroRule     = 33
+	burmSetZeroRule        = 34
+	burmInputRule          = 35
+	burmTestRule           = 36
+	burmTestMemRule        = 37
+	burmCompareImmRule     = 38
+	burmCompareRule        = 39
+	burmStoreImmRule       = 40
+	burmStoreRule          = 41
+	burmDefineRule         = 42
+	burmUpdateImmRule      = 43
+	burmUpdateRule         = 44
+	burmUpdateFromMemRule  = 45
+	burmSubtractRule       = 46
+	burmSubtractMemRule    = 47
+	burmUpdateScaledRule   = 48
+	burmMoveRule           = 49
+	burmLabelRule          = 50
+	burmIfZeroRule         = 51
+	burmIfNonZeroRule      = 52
+	burmEnterRule          = 53
+	burmRepeatRule         = 54
+	burmJumpRule           = 55
+	burmScanRule           = 56
+	burmScanEnteredRule    = 57
+	burmSaveRule           = 58
+	burmRestoreRule        = 59
+	burmCheckRule          = 60
+	burmHangRule           = 61
+	burmCallRule           = 62
 )
 
 // burmState returns the state of a node from its terminal number and its
@@ -251,43 +251,43 @@ var burmNts = [...][]int16{
 	29:  {15, 13},
 	30:  {15, 13},
 	31:  {15, 12},
-	101: {12, 14},
-	32:  {16},
+	32:  {12, 14},
 	33:  {16},
-	34:  {15},
-	35:  {12},
-	36:  {9},
-	37:  {13, 5},
-	38:  {12, 13},
-	39:  {9, 5},
-	40:  {9, 12},
-	41:  {11, 15},
+	34:  {16},
+	35:  {15},
+	36:  {12},
+	37:  {9},
+	38:  {13, 5},
+	39:  {12, 13},
+	40:  {9, 5},
+	41:  {9, 12},
+	42:  {11, 15},
 	215: {9},
 	216: {10},
-	42:  {18, 5},
-	43:  {18, 12},
-	44:  {10, 9},
-	45:  {18, 12},
-	46:  {10, 9},
-	47:  {10, 12, 6},
+	43:  {18, 5},
+	44:  {18, 12},
+	45:  {10, 9},
+	46:  {18, 12},
+	47:  {10, 9},
+	48:  {10, 12, 6},
 	217: {},
-	48:  {},
-	218: {19},
 	49:  {},
-	50:  {19, 16},
+	218: {19},
+	50:  {},
 	51:  {19, 16},
-	100: {19, 16},
 	52:  {19, 16},
-	53:  {19},
+	53:  {19, 16},
+	54:  {19, 16},
+	55:  {19},
 	219: {5},
 	220: {12},
-	54:  {13, 20},
-	55:  {20},
-	56:  {},
-	57:  {},
+	56:  {13, 20},
+	57:  {20},
 	58:  {},
 	59:  {},
-	102: {19},
+	60:  {},
+	61:  {},
+	62:  {19},
 }
 
 // burmPaths holds the way down to each of burmNts from the matched node: "" is the
@@ -339,43 +339,43 @@ var burmPaths = [...][]string{
 	29:  {"0", "1"},
 	30:  {"0", "1"},
 	31:  {"0", "1"},
-	101: {"0", "1"},
-	32:  {"0"},
+	32:  {"0", "1"},
 	33:  {"0"},
 	34:  {"0"},
-	35:  {""},
+	35:  {"0"},
 	36:  {""},
-	37:  {"0", "1"},
-	38:  {"0", "10"},
-	39:  {"0", "1"},
+	37:  {""},
+	38:  {"0", "1"},
+	39:  {"0", "10"},
 	40:  {"0", "1"},
 	41:  {"0", "1"},
+	42:  {"0", "1"},
 	215: {""},
 	216: {""},
-	42:  {"0", "1"},
 	43:  {"0", "1"},
 	44:  {"0", "1"},
-	45:  {"0", "10"},
+	45:  {"0", "1"},
 	46:  {"0", "10"},
-	47:  {"0", "10", "11"},
+	47:  {"0", "10"},
+	48:  {"0", "10", "11"},
 	217: {},
-	48:  {},
-	218: {""},
 	49:  {},
-	50:  {"0", "1"},
+	218: {""},
+	50:  {},
 	51:  {"0", "1"},
-	100: {"0", "1"},
 	52:  {"0", "1"},
-	53:  {"0"},
+	53:  {"0", "1"},
+	54:  {"0", "1"},
+	55:  {"0"},
 	219: {""},
 	220: {""},
-	54:  {"0", "1"},
-	55:  {"1"},
-	56:  {},
-	57:  {},
+	56:  {"0", "1"},
+	57:  {"1"},
 	58:  {},
 	59:  {},
-	102: {"0"},
+	60:  {},
+	61:  {},
+	62:  {"0"},
 }
 
 // burmString holds each rule's text.
@@ -426,43 +426,43 @@ var burmString = [...]string{
 	29:  "acc: Div(acc,rm)",
 	30:  "acc: Into(acc,rm)",
 	31:  "acc: Min(acc,val)",
-	101: "acc: Above(val,src)",
-	32:  "acc: NonZero(cond)",
-	33:  "acc: IsZero(cond)",
-	34:  "acc: Input(acc)",
-	35:  "cond: val",
-	36:  "cond: mem",
-	37:  "cond: Add(rm,imm)",
-	38:  "cond: Add(val,Neg(rm))",
-	39:  "stmt: Store(mem,imm)",
-	40:  "stmt: Store(mem,val)",
-	41:  "stmt: Store(dest,acc)",
+	32:  "acc: Above(val,src)",
+	33:  "acc: NonZero(cond)",
+	34:  "acc: IsZero(cond)",
+	35:  "acc: Input(acc)",
+	36:  "cond: val",
+	37:  "cond: mem",
+	38:  "cond: Add(rm,imm)",
+	39:  "cond: Add(val,Neg(rm))",
+	40:  "stmt: Store(mem,imm)",
+	41:  "stmt: Store(mem,val)",
+	42:  "stmt: Store(dest,acc)",
 	215: "place: mem",
 	216: "place: reg",
-	42:  "stmt: Update(place,imm)",
-	43:  "stmt: Update(place,val)",
-	44:  "stmt: Update(reg,mem)",
-	45:  "stmt: Update(place,Neg(val))",
-	46:  "stmt: Update(reg,Neg(mem))",
-	47:  "stmt: Update(reg,Mul(val,scale))",
+	43:  "stmt: Update(place,imm)",
+	44:  "stmt: Update(place,val)",
+	45:  "stmt: Update(reg,mem)",
+	46:  "stmt: Update(place,Neg(val))",
+	47:  "stmt: Update(reg,Neg(mem))",
+	48:  "stmt: Update(reg,Mul(val,scale))",
 	217: "move: Stay",
-	48:  "move: Move",
+	49:  "move: Move",
 	218: "stmt: move",
-	49:  "stmt: Label",
-	50:  "stmt: IfZero(move,cond)",
-	51:  "stmt: IfNonZero(move,cond)",
-	100: "stmt: Enter(move,cond)",
-	52:  "stmt: Repeat(move,cond)",
-	53:  "stmt: Jump(move)",
+	50:  "stmt: Label",
+	51:  "stmt: IfZero(move,cond)",
+	52:  "stmt: IfNonZero(move,cond)",
+	53:  "stmt: Enter(move,cond)",
+	54:  "stmt: Repeat(move,cond)",
+	55:  "stmt: Jump(move)",
 	219: "goal: imm",
 	220: "goal: val",
-	54:  "stmt: Scan(rm,goal)",
-	55:  "stmt: Scan(Stay,goal)",
-	56:  "stmt: Save",
-	57:  "stmt: Restore",
-	58:  "stmt: Check",
-	59:  "stmt: Hang",
-	102: "stmt: Call(move)",
+	56:  "stmt: Scan(rm,goal)",
+	57:  "stmt: Scan(Stay,goal)",
+	58:  "stmt: Save",
+	59:  "stmt: Restore",
+	60:  "stmt: Check",
+	61:  "stmt: Hang",
+	62:  "stmt: Call(move)",
 }
 
 // burmCost holds each rule's cost.
@@ -513,43 +513,43 @@ var burmCost = [...]int{
 	29:  20,
 	30:  40,
 	31:  4,
-	101: 6,
-	32:  4,
+	32:  6,
 	33:  4,
-	34:  7,
-	35:  1,
-	36:  3,
-	37:  1,
+	34:  4,
+	35:  7,
+	36:  1,
+	37:  3,
 	38:  1,
-	39:  2,
+	39:  1,
 	40:  2,
-	41:  0,
+	41:  2,
+	42:  0,
 	215: 3,
 	216: 0,
-	42:  2,
 	43:  2,
-	44:  3,
-	45:  2,
-	46:  3,
+	44:  2,
+	45:  3,
+	46:  2,
 	47:  3,
+	48:  3,
 	217: 0,
-	48:  2,
+	49:  2,
 	218: 0,
-	49:  0,
-	50:  1,
+	50:  0,
 	51:  1,
-	100: 1,
 	52:  1,
 	53:  1,
+	54:  1,
+	55:  1,
 	219: 0,
 	220: 0,
-	54:  12,
-	55:  10,
-	56:  2,
-	57:  3,
-	58:  8,
-	59:  6,
-	102: 8,
+	56:  12,
+	57:  10,
+	58:  2,
+	59:  3,
+	60:  8,
+	61:  6,
+	62:  8,
 }
 
 // burmOpname holds each terminal's name.
@@ -722,9 +722,9 @@ func (v *burmVector) at(key uint32) uint32 {
 // burmNumbers holds the rule numbers that each nonterminal can choose.
 var burmNumbers = [...]uint8{
 	0, 201, 202, 200, 204, 203, 1, 2, 3, 4, 205, 206, 207, 5, 6, 208, 7, 8, 9, 10, 11, 210, 209, 211,
-	212, 214, 213, 12, 13, 14, 15, 16, 18, 19, 17, 22, 21, 20, 23, 26, 24, 25, 27, 29, 28, 30, 31, 101,
-	32, 33, 34, 35, 36, 37, 38, 39, 40, 41, 42, 43, 44, 45, 47, 46, 218, 49, 53, 50, 51, 100, 52, 54,
-	55, 56, 57, 58, 59, 102, 215, 216, 217, 48, 219, 220,
+	212, 214, 213, 12, 13, 14, 15, 16, 18, 19, 17, 22, 21, 20, 23, 26, 24, 25, 27, 29, 28, 30, 31, 32,
+	33, 34, 35, 36, 37, 38, 39, 40, 41, 42, 43, 44, 45, 46, 48, 47, 218, 50, 55, 51, 52, 53, 54, 56,
+	57, 58, 59, 60, 61, 62, 215, 216, 217, 49, 219, 220,
 }
 
 // burmClass gives one number to the states that behave alike as children.

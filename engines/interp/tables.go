@@ -96,68 +96,68 @@ const (
 	burmWidenRule        = 16
 	burmIfZeroRule       = 17
 	burmIfNonZeroRule    = 18
-	burmEnterRule        = 100
-	burmRepeatRule       = 19
-	burmLabelRule        = 20
-	burmHoldKRule        = 21
-	burmHoldTRule        = 22
-	burmKLoopRule        = 23
-	burmTLoopRule        = 24
-	burmTkLoopRule       = 25
-	burmTttLoopRule      = 26
-	burmBranchRule       = 27
-	burmKBranchRule      = 28
-	burmKkBranchRule     = 29
-	burmTkBranchRule     = 30
-	burmKRule            = 31
-	burmTRule            = 32
-	burmKkRule           = 33
-	burmTkRule           = 34
-	burmTtRule           = 35
-	burmTtkRule          = 36
-	burmLoadImmRule      = 37
-	burmLoadTermRule     = 38
-	burmLoadSlotRule     = 39
-	burmSlotRule         = 40
-	burmSpillRule        = 41
-	burmAccAddImmRule    = 42
-	burmAccAddTermRule   = 43
-	burmAccMulImmRule    = 44
-	burmAccNegRule       = 45
-	burmAddRule          = 46
-	burmMulRule          = 47
-	burmDivRule          = 48
-	burmIntoRule         = 49
-	burmMinRule          = 50
-	burmMinImmRule       = 51
-	burmAboveRule        = 101
-	burmAboveImmRule     = 102
-	burmNonZeroRule      = 52
-	burmTermNonZeroRule  = 53
-	burmIsZeroRule       = 54
-	burmTimesOneRule     = 56
-	burmTimesImmRule     = 57
-	burmShareNegRule     = 58
-	burmShareAddRule     = 59
-	burmAddSlotRule      = 60
-	burmStoreRule        = 61
-	burmUpdateRule       = 62
-	burmStoreSlotRule    = 63
-	burmReadOrImmRule    = 64
-	burmReadOrTermRule   = 65
-	burmPutImmRule       = 66
-	burmPutTermRule      = 67
-	burmPutRule          = 68
-	burmIfAccZeroRule    = 69
-	burmIfAccNonZeroRule = 70
-	burmJumpRule         = 71
-	burmMovePointerRule  = 72
-	burmScanRule         = 73
-	burmScanEnteredRule  = 74
-	burmSaveRule         = 75
-	burmRestoreRule      = 76
-	burmCheckRule        = 77
-	burmHangRule         = 78
+	burmEnterRule        = 19
+	burmRepeatRule       = 20
+	burmLabelRule        = 21
+	burmHoldKRule        = 22
+	burmHoldTRule        = 23
+	burmKLoopRule        = 24
+	burmTLoopRule        = 25
+	burmTkLoopRule       = 26
+	burmTttLoopRule      = 27
+	burmBranchRule       = 28
+	burmKBranchRule      = 29
+	burmKkBranchRule     = 30
+	burmTkBranchRule     = 31
+	burmKRule            = 32
+	burmTRule            = 33
+	burmKkRule           = 34
+	burmTkRule           = 35
+	burmTtRule           = 36
+	burmTtkRule          = 37
+	burmLoadImmRule      = 38
+	burmLoadTermRule     = 39
+	burmLoadSlotRule     = 40
+	burmSlotRule         = 41
+	burmSpillRule        = 42
+	burmAccAddImmRule    = 43
+	burmAccAddTermRule   = 44
+	burmAccMulImmRule    = 45
+	burmAccNegRule       = 46
+	burmAddRule          = 47
+	burmMulRule          = 48
+	burmDivRule          = 49
+	burmIntoRule         = 50
+	burmMinRule          = 51
+	burmMinImmRule       = 52
+	burmAboveRule        = 53
+	burmAboveImmRule     = 54
+	burmNonZeroRule      = 55
+	burmTermNonZeroRule  = 56
+	burmIsZeroRule       = 57
+	burmTimesOneRule     = 58
+	burmTimesImmRule     = 59
+	burmShareNegRule     = 60
+	burmShareAddRule     = 61
+	burmAddSlotRule      = 62
+	burmStoreRule        = 63
+	burmUpdateRule       = 64
+	burmStoreSlotRule    = 65
+	burmReadOrImmRule    = 66
+	burmReadOrTermRule   = 67
+	burmPutImmRule       = 68
+	burmPutTermRule      = 69
+	burmPutRule          = 70
+	burmIfAccZeroRule    = 71
+	burmIfAccNonZeroRule = 72
+	burmJumpRule         = 73
+	burmMovePointerRule  = 74
+	burmScanRule         = 75
+	burmScanEnteredRule  = 76
+	burmSaveRule         = 77
+	burmRestoreRule      = 78
+	burmCheckRule        = 79
+	burmHangRule         = 80
 )
 
 // burmState returns the state of a node from its terminal number and its
@@ -254,86 +254,86 @@ var burmNts = [...][]int16{
 	16:  {8},
 	17:  {4, 3},
 	18:  {4, 3},
-	100: {4, 3},
-	204: {11},
 	19:  {4, 3},
-	20:  {},
+	204: {11},
+	20:  {4, 3},
+	21:  {},
 	205: {},
 	206: {13, 1},
 	207: {12},
-	21:  {8},
-	22:  {9},
+	22:  {8},
+	23:  {9},
 	208: {12, 14, 17, 1},
 	209: {12, 15, 18, 1},
 	210: {12, 15, 14, 19, 1},
 	211: {12, 15, 15, 15, 20, 1},
-	230: {16},
-	231: {16},
-	212: {14, 21, 1},
-	213: {14, 14, 22, 1},
-	214: {15, 14, 23, 1},
-	215: {14, 24, 1},
-	216: {15, 25, 1},
-	217: {15, 26, 1},
-	218: {15, 15, 27, 1},
-	23:  {11},
+	212: {16},
+	213: {16},
+	214: {14, 21, 1},
+	215: {14, 14, 22, 1},
+	216: {15, 14, 23, 1},
+	217: {14, 24, 1},
+	218: {15, 25, 1},
+	219: {15, 26, 1},
+	220: {15, 15, 27, 1},
 	24:  {11},
 	25:  {11},
 	26:  {11},
-	27:  {10},
+	27:  {11},
 	28:  {10},
 	29:  {10},
 	30:  {10},
-	31:  {8},
-	32:  {9},
-	33:  {8},
+	31:  {10},
+	32:  {8},
+	33:  {9},
 	34:  {8},
-	35:  {9},
-	36:  {8},
-	37:  {2},
-	38:  {7},
-	39:  {},
+	35:  {8},
+	36:  {9},
+	37:  {8},
+	38:  {2},
+	39:  {7},
 	40:  {},
-	41:  {28},
-	42:  {28, 2},
-	43:  {28, 7},
-	44:  {28, 2},
-	45:  {28},
-	46:  {29, 28},
+	41:  {},
+	42:  {28},
+	43:  {28, 2},
+	44:  {28, 7},
+	45:  {28, 2},
+	46:  {28},
 	47:  {29, 28},
 	48:  {29, 28},
 	49:  {29, 28},
 	50:  {29, 28},
-	51:  {7, 2},
-	101: {29, 28},
-	102: {7, 2},
-	52:  {28},
-	53:  {7},
-	54:  {28},
-	56:  {},
-	57:  {2},
-	219: {30},
-	58:  {30},
-	59:  {30, 2},
-	60:  {3, 31},
-	61:  {3, 28},
-	62:  {3, 28},
-	63:  {28},
-	64:  {3, 2},
-	65:  {3, 7},
-	66:  {2},
-	67:  {7},
-	68:  {28},
-	69:  {28},
+	51:  {29, 28},
+	52:  {7, 2},
+	53:  {29, 28},
+	54:  {7, 2},
+	55:  {28},
+	56:  {7},
+	57:  {28},
+	58:  {},
+	59:  {2},
+	221: {30},
+	60:  {30},
+	61:  {30, 2},
+	62:  {3, 31},
+	63:  {3, 28},
+	64:  {3, 28},
+	65:  {28},
+	66:  {3, 2},
+	67:  {3, 7},
+	68:  {2},
+	69:  {7},
 	70:  {28},
-	71:  {4},
-	72:  {},
-	73:  {3, 2},
-	74:  {2},
-	75:  {},
-	76:  {},
+	71:  {28},
+	72:  {28},
+	73:  {4},
+	74:  {},
+	75:  {3, 2},
+	76:  {2},
 	77:  {},
 	78:  {},
+	79:  {},
+	80:  {},
 }
 
 // burmPaths holds the way down to each of burmNts from the matched node: "" is the
@@ -361,29 +361,28 @@ var burmPaths = [...][]string{
 	16:  {""},
 	17:  {"0", "1"},
 	18:  {"0", "1"},
-	100: {"0", "1"},
-	204: {""},
 	19:  {"0", "1"},
-	20:  {},
+	204: {""},
+	20:  {"0", "1"},
+	21:  {},
 	205: {},
 	206: {"0", "1"},
 	207: {""},
-	21:  {""},
 	22:  {""},
+	23:  {""},
 	208: {"0", "10", "110", "111"},
 	209: {"0", "10", "110", "111"},
 	210: {"0", "10", "110", "1110", "1111"},
 	211: {"0", "10", "110", "1110", "11110", "11111"},
-	230: {""},
-	231: {"1"},
-	212: {"0", "10", "11"},
-	213: {"0", "10", "110", "111"},
-	214: {"0", "10", "110", "111"},
-	215: {"0", "10", "11"},
-	216: {"0", "10", "11"},
+	212: {""},
+	213: {"1"},
+	214: {"0", "10", "11"},
+	215: {"0", "10", "110", "111"},
+	216: {"0", "10", "110", "111"},
 	217: {"0", "10", "11"},
-	218: {"0", "10", "110", "111"},
-	23:  {""},
+	218: {"0", "10", "11"},
+	219: {"0", "10", "11"},
+	220: {"0", "10", "110", "111"},
 	24:  {""},
 	25:  {""},
 	26:  {""},
@@ -399,48 +398,49 @@ var burmPaths = [...][]string{
 	36:  {""},
 	37:  {""},
 	38:  {""},
-	39:  {},
+	39:  {""},
 	40:  {},
-	41:  {""},
-	42:  {"0", "1"},
+	41:  {},
+	42:  {""},
 	43:  {"0", "1"},
 	44:  {"0", "1"},
-	45:  {"0"},
-	46:  {"0", "1"},
+	45:  {"0", "1"},
+	46:  {"0"},
 	47:  {"0", "1"},
 	48:  {"0", "1"},
 	49:  {"0", "1"},
 	50:  {"0", "1"},
 	51:  {"0", "1"},
-	101: {"0", "1"},
-	102: {"0", "1"},
-	52:  {"0"},
-	53:  {"0"},
-	54:  {"0"},
-	56:  {},
-	57:  {"1"},
-	219: {""},
-	58:  {"0"},
-	59:  {"0", "1"},
-	60:  {"0", "1"},
+	52:  {"0", "1"},
+	53:  {"0", "1"},
+	54:  {"0", "1"},
+	55:  {"0"},
+	56:  {"0"},
+	57:  {"0"},
+	58:  {},
+	59:  {"1"},
+	221: {""},
+	60:  {"0"},
 	61:  {"0", "1"},
 	62:  {"0", "1"},
-	63:  {"1"},
-	64:  {"0", "10"},
-	65:  {"0", "10"},
-	66:  {"0"},
-	67:  {"0"},
+	63:  {"0", "1"},
+	64:  {"0", "1"},
+	65:  {"1"},
+	66:  {"0", "10"},
+	67:  {"0", "10"},
 	68:  {"0"},
-	69:  {"1"},
-	70:  {"1"},
-	71:  {"0"},
-	72:  {},
-	73:  {"0", "1"},
-	74:  {"1"},
-	75:  {},
-	76:  {},
+	69:  {"0"},
+	70:  {"0"},
+	71:  {"1"},
+	72:  {"1"},
+	73:  {"0"},
+	74:  {},
+	75:  {"0", "1"},
+	76:  {"1"},
 	77:  {},
 	78:  {},
+	79:  {},
+	80:  {},
 }
 
 // burmString holds each rule's text.
@@ -467,86 +467,86 @@ var burmString = [...]string{
 	16:  "t: k",
 	17:  "branch: IfZero(move,cell)",
 	18:  "branch: IfNonZero(move,cell)",
-	100: "branch: Enter(move,cell)",
+	19:  "branch: Enter(move,cell)",
 	204: "branch: again",
-	19:  "again: Repeat(move,cell)",
-	20:  "label: Label",
+	20:  "again: Repeat(move,cell)",
+	21:  "label: Label",
 	205: "list: End",
 	206: "list: Seq(stmt,list)",
 	207: "stmt: label",
-	21:  "k1: k",
-	22:  "t1: t",
+	22:  "k1: k",
+	23:  "t1: t",
 	208: "loop: Seq(label,Seq(k1,Seq(kLoop,list)))",
 	209: "loop: Seq(label,Seq(t1,Seq(tLoop,list)))",
 	210: "loop: Seq(label,Seq(t1,Seq(k1,Seq(tkLoop,list))))",
 	211: "loop: Seq(label,Seq(t1,Seq(t1,Seq(t1,Seq(tttLoop,list)))))",
-	230: "list: loop",
-	231: "list: Seq(Enter(Stay,Cell),loop)",
-	212: "list: Seq(k1,Seq(kBranch,list))",
-	213: "list: Seq(k1,Seq(k1,Seq(kkBranch,list)))",
-	214: "list: Seq(t1,Seq(k1,Seq(tkBranch,list)))",
-	215: "list: Seq(k1,Seq(kk,list))",
-	216: "list: Seq(t1,Seq(tk,list))",
-	217: "list: Seq(t1,Seq(tt,list))",
-	218: "list: Seq(t1,Seq(t1,Seq(ttk,list)))",
-	23:  "kLoop: again",
-	24:  "tLoop: again",
-	25:  "tkLoop: again",
-	26:  "tttLoop: again",
-	27:  "stmt: branch",
-	28:  "kBranch: branch",
-	29:  "kkBranch: branch",
-	30:  "tkBranch: branch",
-	31:  "stmt: k",
-	32:  "stmt: t",
-	33:  "kk: k",
-	34:  "tk: k",
-	35:  "tt: t",
-	36:  "ttk: k",
-	37:  "acc: imm",
-	38:  "acc: term",
-	39:  "acc: Slot",
-	40:  "word: Slot",
-	41:  "word: acc",
-	42:  "acc: Add(acc,imm)",
-	43:  "acc: Add(acc,term)",
-	44:  "acc: Mul(acc,imm)",
-	45:  "acc: Neg(acc)",
-	46:  "acc: Add(word,acc)",
-	47:  "acc: Mul(word,acc)",
-	48:  "acc: Div(word,acc)",
-	49:  "acc: Into(word,acc)",
-	50:  "acc: Min(word,acc)",
-	51:  "acc: Min(term,imm)",
-	101: "acc: Above(word,acc)",
-	102: "acc: Above(term,imm)",
-	52:  "acc: NonZero(acc)",
-	53:  "acc: NonZero(term)",
-	54:  "acc: IsZero(acc)",
-	56:  "times: Slot",
-	57:  "times: Mul(Slot,imm)",
-	219: "share: times",
-	58:  "share: Neg(times)",
-	59:  "share: Add(times,imm)",
-	60:  "stmt: Update(cell,share)",
-	61:  "stmt: Store(cell,acc)",
-	62:  "stmt: Update(cell,acc)",
-	63:  "stmt: Store(Slot,acc)",
-	64:  "stmt: Store(cell,Input(imm))",
-	65:  "stmt: Store(cell,Input(term))",
-	66:  "stmt: Output(imm)",
-	67:  "stmt: Output(term)",
-	68:  "stmt: Output(acc)",
-	69:  "stmt: IfZero(Stay,acc)",
-	70:  "stmt: IfNonZero(Stay,acc)",
-	71:  "stmt: Jump(move)",
-	72:  "stmt: Move",
-	73:  "stmt: Scan(cell,imm)",
-	74:  "stmt: Scan(Stay,imm)",
-	75:  "stmt: Save",
-	76:  "stmt: Restore",
-	77:  "stmt: Check",
-	78:  "stmt: Hang",
+	212: "list: loop",
+	213: "list: Seq(Enter(Stay,Cell),loop)",
+	214: "list: Seq(k1,Seq(kBranch,list))",
+	215: "list: Seq(k1,Seq(k1,Seq(kkBranch,list)))",
+	216: "list: Seq(t1,Seq(k1,Seq(tkBranch,list)))",
+	217: "list: Seq(k1,Seq(kk,list))",
+	218: "list: Seq(t1,Seq(tk,list))",
+	219: "list: Seq(t1,Seq(tt,list))",
+	220: "list: Seq(t1,Seq(t1,Seq(ttk,list)))",
+	24:  "kLoop: again",
+	25:  "tLoop: again",
+	26:  "tkLoop: again",
+	27:  "tttLoop: again",
+	28:  "stmt: branch",
+	29:  "kBranch: branch",
+	30:  "kkBranch: branch",
+	31:  "tkBranch: branch",
+	32:  "stmt: k",
+	33:  "stmt: t",
+	34:  "kk: k",
+	35:  "tk: k",
+	36:  "tt: t",
+	37:  "ttk: k",
+	38:  "acc: imm",
+	39:  "acc: term",
+	40:  "acc: Slot",
+	41:  "word: Slot",
+	42:  "word: acc",
+	43:  "acc: Add(acc,imm)",
+	44:  "acc: Add(acc,term)",
+	45:  "acc: Mul(acc,imm)",
+	46:  "acc: Neg(acc)",
+	47:  "acc: Add(word,acc)",
+	48:  "acc: Mul(word,acc)",
+	49:  "acc: Div(word,acc)",
+	50:  "acc: Into(word,acc)",
+	51:  "acc: Min(word,acc)",
+	52:  "acc: Min(term,imm)",
+	53:  "acc: Above(word,acc)",
+	54:  "acc: Above(term,imm)",
+	55:  "acc: NonZero(acc)",
+	56:  "acc: NonZero(term)",
+	57:  "acc: IsZero(acc)",
+	58:  "times: Slot",
+	59:  "times: Mul(Slot,imm)",
+	221: "share: times",
+	60:  "share: Neg(times)",
+	61:  "share: Add(times,imm)",
+	62:  "stmt: Update(cell,share)",
+	63:  "stmt: Store(cell,acc)",
+	64:  "stmt: Update(cell,acc)",
+	65:  "stmt: Store(Slot,acc)",
+	66:  "stmt: Store(cell,Input(imm))",
+	67:  "stmt: Store(cell,Input(term))",
+	68:  "stmt: Output(imm)",
+	69:  "stmt: Output(term)",
+	70:  "stmt: Output(acc)",
+	71:  "stmt: IfZero(Stay,acc)",
+	72:  "stmt: IfNonZero(Stay,acc)",
+	73:  "stmt: Jump(move)",
+	74:  "stmt: Move",
+	75:  "stmt: Scan(cell,imm)",
+	76:  "stmt: Scan(Stay,imm)",
+	77:  "stmt: Save",
+	78:  "stmt: Restore",
+	79:  "stmt: Check",
+	80:  "stmt: Hang",
 }
 
 // burmCost holds each rule's cost.
@@ -573,21 +573,19 @@ var burmCost = [...]int{
 	16:  1,
 	17:  0,
 	18:  0,
-	100: 0,
-	204: 0,
 	19:  0,
+	204: 0,
 	20:  0,
+	21:  0,
 	205: 0,
 	206: 0,
 	207: 0,
-	21:  0,
 	22:  0,
+	23:  0,
 	208: 0,
 	209: 0,
 	210: 0,
 	211: 0,
-	230: 0,
-	231: 0,
 	212: 0,
 	213: 0,
 	214: 0,
@@ -595,11 +593,12 @@ var burmCost = [...]int{
 	216: 0,
 	217: 0,
 	218: 0,
-	23:  2,
+	219: 0,
+	220: 0,
 	24:  2,
 	25:  2,
 	26:  2,
-	27:  4,
+	27:  2,
 	28:  4,
 	29:  4,
 	30:  4,
@@ -612,8 +611,8 @@ var burmCost = [...]int{
 	37:  4,
 	38:  4,
 	39:  4,
-	40:  0,
-	41:  4,
+	40:  4,
+	41:  0,
 	42:  4,
 	43:  4,
 	44:  4,
@@ -624,18 +623,17 @@ var burmCost = [...]int{
 	49:  4,
 	50:  4,
 	51:  4,
-	101: 4,
-	102: 4,
 	52:  4,
 	53:  4,
 	54:  4,
-	56:  0,
-	57:  0,
-	219: 0,
+	55:  4,
+	56:  4,
+	57:  4,
 	58:  0,
 	59:  0,
-	60:  4,
-	61:  4,
+	221: 0,
+	60:  0,
+	61:  0,
 	62:  4,
 	63:  4,
 	64:  4,
@@ -653,6 +651,8 @@ var burmCost = [...]int{
 	76:  4,
 	77:  4,
 	78:  4,
+	79:  4,
+	80:  4,
 }
 
 // burmOpname holds each terminal's name.
@@ -842,11 +842,11 @@ func (v *burmVector) at(key uint32) uint32 {
 
 // burmNumbers holds the rule numbers that each nonterminal can choose.
 var burmNumbers = [...]uint8{
-	0, 206, 215, 216, 217, 212, 218, 230, 213, 214, 231, 205, 1, 2, 3, 4, 5, 6, 200, 7, 201, 8, 202, 9,
-	203, 10, 11, 12, 13, 16, 14, 15, 17, 18, 100, 204, 19, 20, 31, 32, 63, 61, 64, 65, 60, 62, 66, 67,
-	68, 72, 207, 71, 69, 27, 70, 73, 74, 75, 76, 77, 78, 21, 22, 208, 209, 210, 211, 23, 24, 25, 26, 28,
-	29, 30, 33, 34, 35, 36, 37, 38, 39, 42, 43, 46, 45, 44, 47, 48, 49, 50, 51, 101, 102, 52, 53, 54,
-	41, 40, 56, 57, 219, 59, 58,
+	0, 206, 217, 218, 219, 214, 220, 212, 215, 216, 213, 205, 1, 2, 3, 4, 5, 6, 200, 7, 201, 8, 202, 9,
+	203, 10, 11, 12, 13, 16, 14, 15, 17, 18, 19, 204, 20, 21, 32, 33, 65, 63, 66, 67, 62, 64, 68, 69,
+	70, 74, 207, 73, 71, 28, 72, 75, 76, 77, 78, 79, 80, 22, 23, 208, 209, 210, 211, 24, 25, 26, 27, 29,
+	30, 31, 34, 35, 36, 37, 38, 39, 40, 43, 44, 47, 46, 45, 48, 49, 50, 51, 52, 53, 54, 55, 56, 57,
+	42, 41, 58, 59, 221, 61, 60,
 }
 
 // burmClass gives one number to the states that behave alike as children.
