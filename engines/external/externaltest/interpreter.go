@@ -228,7 +228,7 @@ func (c *console) get(old uint64) uint64 {
 		return 255
 	case "stop":
 		c.close()
-		os.Exit(0)
+		succeed()
 	}
 	return old
 }
