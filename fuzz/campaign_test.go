@@ -116,6 +116,9 @@ func TestItCarriesOnPastKnownFaultsAndSavesEach(t *testing.T) {
 	report := run(t, fuzz.Campaign{Engines: mock("-tape 1024 -with leading-loop,imm8,skip-to-first"), Cases: 200, Jobs: 2, NoCorpus: true, Out: out})
 	loaded, err := fuzz.LoadFindings(out)
 	if err != nil || len(loaded) != 3 || len(report.Findings) != 3 {
+		for _, f := range report.Findings {
+			t.Log(f.Note())
+		}
 		t.Fatalf("%d findings, of which %d load: %v", len(report.Findings), len(loaded), err)
 	}
 	for _, f := range report.Findings {

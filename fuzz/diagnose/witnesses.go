@@ -22,17 +22,13 @@ type family struct {
 
 // threshold finds where f's programs start to fail, if they do by the case's own size.
 func (l *lab) threshold(f family) *Cause {
-	n := l.m.Traits[f.trait]
 	member := func(n int) sample.Case { return l.program(f.witness(n)) }
-	if n < f.least {
+	sizes := l.sizesOf(f)
+	failing := slices.IndexFunc(sizes, func(n int) bool { return l.splits(member(n), member(1)) })
+	if failing < 0 {
 		return nil
 	}
-	if f.trait == trace.LoopLength {
-		n *= 4 // what counts is machine code, of which the case may have more for each command
-	}
-	if !l.splits(member(n), member(1)) {
-		return nil
-	}
+	n := sizes[failing]
 	first := 2 + sort.Search(n-2, func(i int) bool { return l.run(member(i+2)) == Fails })
 	if first < f.least {
 		return nil
@@ -46,6 +42,26 @@ func (l *lab) threshold(f family) *Cause {
 		claim = strings.Replace(claim, " or more", "", 1)
 	}
 	return blame(f.trait, limit, claim, contrast(member(first), member(first-1)))
+}
+
+// sizesOf returns the members of f that are worth trying. A fault with runs need
+// not show in the longest, so those are all the lengths that the case has.
+func (l *lab) sizesOf(f family) []int {
+	sizes := []int{l.m.Traits[f.trait]}
+	for _, run := range sample.Runs(l.c.Source) {
+		c := l.c.Source[run.Start]
+		counts := f.trait == trace.MoveRun && (c == '<' || c == '>') || f.trait == trace.AddRun && (c == '+' || c == '-')
+		if counts && run.Len >= 16 && len(sizes) < 4 && !slices.Contains(sizes, run.Len) {
+			sizes = append(sizes, run.Len)
+		}
+	}
+	if sizes[0] < f.least {
+		return nil
+	}
+	if f.trait == trace.LoopLength {
+		sizes[0] *= 4 // what counts is machine code, of which the case may have more for each command
+	}
+	return sizes
 }
 
 // TooLong returns the cause if a trivial program fails when padded to the length of c.
