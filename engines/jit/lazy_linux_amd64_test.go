@@ -21,7 +21,11 @@ func (lazy) Name() string { return "lazy" }
 func TestLazyLoopsKeepMeaning(t *testing.T) {
 	for _, longest := range []ir.Pos{6, 40, 4000} {
 		jit.BeLazy(t, longest)
-		fuzz.Test(t, fuzz.Campaign{Engines: []engines.Engine{lazy{}}, Passes: passes.Default(), FixedPasses: true, Seed: uint64(longest), Cases: 3000})
+		for _, d := range []engines.Dialect{{}, {Cell: 16, Tape: 40}, {Cell: 64, EOF: engines.EOFMinusOne}} {
+			fuzz.Test(t, fuzz.Campaign{
+				Engines: []engines.Engine{lazy{}}, Dialect: d, Passes: passes.Default(), FixedPasses: true, Seed: uint64(longest), Cases: 1500,
+			})
+		}
 	}
 }
 

@@ -195,6 +195,10 @@ func (l *lab) loops() *Cause {
 		shape := trace.Shape(loop)
 		evidence := fmt.Sprintf("it passes with a . inside %s", sample.Abridge(loop))
 		if _, entered := l.m.Log.Heads[open+1]; !entered {
+			if l.passesAs(slices.Concat(source[:end+1], []byte("."), source[end+1:])) {
+				return &Cause{Topic: "neighbours", Claim: describe(shape, loop) + " is combined wrongly with what follows it",
+					Evidence: "it passes with a . inside or after " + sample.Abridge(loop)}
+			}
 			return &Cause{Topic: "skipped-loop", Claim: describe(shape, loop) + " has an effect even when it is skipped", Evidence: evidence}
 		}
 		return blame(shape, 0, describe(shape, loop)+" is optimised wrongly", evidence)
