@@ -62,20 +62,31 @@ func (m *mappings) add(code []byte) ([]byte, error) {
 	return pages, err
 }
 
+// A mapping costs more than compiling a short loop does. So for each
+// missesPerExtra loops that a run has asked for, it gets one more that follows.
+var missesPerExtra = 512
+
 // link compiles the lazy loop that the code is waiting for, and reports whether
 // the run goes on.
 func (r *run) link() bool {
-	n := r.frame.Detail
-	i, _ := slices.BinarySearchFunc(r.lazy, r.Deferred[n], func(loop ir.Span, pos ir.Pos) int { return cmp.Compare(loop.Start, pos) })
 	var a x86.Asm
-	var code amd64.Code
-	var pages []byte
-	if code, r.err = amd64.GenerateLoop(&a, r.program.Part(r.lazy[i], nil), r.level); r.err == nil {
-		pages, r.err = r.code.add(a.Finish())
-	}
-	if pages != nil {
-		r.loops[n] = address(pages)
+	var entries []int
+	first, extra := int(r.frame.Detail), len(r.code.pages)/missesPerExtra
+	for n := first; n <= first+extra && n < len(r.loops) && r.loops[n] == 0; n++ {
+		i, _ := slices.BinarySearchFunc(r.lazy, r.Deferred[n], func(loop ir.Span, pos ir.Pos) int { return cmp.Compare(loop.Start, pos) })
+		entries = append(entries, a.Len())
+		var code amd64.Code
+		if code, r.err = amd64.GenerateLoop(&a, r.program.Part(r.lazy[i], nil), r.level); r.err != nil {
+			return false
+		}
 		r.growFrame(code.Bytes())
 	}
-	return pages != nil
+	var pages []byte
+	if pages, r.err = r.code.add(a.Finish()); pages == nil {
+		return false
+	}
+	for i, entry := range entries {
+		r.loops[first+i] = address(pages) + uint64(entry)
+	}
+	return true
 }
