@@ -10,12 +10,10 @@ import (
 // width in hexadecimal, the head's in parentheses. The line spans cell 0, the
 // head and every cell that is not zero.
 func (t *Tape) Print(w io.Writer, bits int) error {
-	low, high := min(0, t.Head), max(0, t.Head)
-	if len(t.Cells) > 0 {
-		low, high = min(low, t.First), max(high, t.First+len(t.Cells)-1)
-	}
+	low, high := t.Extent()
+	low, high = min(low, 0), max(high, 1)
 	out := bufio.NewWriter(w)
-	for n, separator := low, byte('['); n <= high; n, separator = n+1, ' ' {
+	for n, separator := low, byte('['); n < high; n, separator = n+1, ' ' {
 		text := append(out.AvailableBuffer(), separator)
 		if n == t.Head {
 			text = fmt.Appendf(text, "(%s)", appendCell(nil, t.At(n), bits))

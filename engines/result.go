@@ -119,6 +119,15 @@ func (t *Tape) At(n int) uint64 {
 	return 0
 }
 
+// Extent returns the numbers of the first cell, and of the one after the last,
+// of the shortest stretch that holds the head and Cells.
+func (t *Tape) Extent() (low, high int) {
+	if len(t.Cells) == 0 {
+		return t.Head, t.Head + 1
+	}
+	return min(t.Head, t.First), max(t.Head+1, t.First+len(t.Cells))
+}
+
 // Equal reports whether both tapes have the same cells and head.
 func (t *Tape) Equal(u *Tape) bool {
 	return t.Head == u.Head && t.First == u.First && slices.Equal(t.Cells, u.Cells)

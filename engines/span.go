@@ -19,10 +19,8 @@ func NewSpan[C Cell](d Dialect, start *Tape, margin int) (*Span[C], int) {
 	if start == nil {
 		start = &Tape{}
 	}
-	s := &Span[C]{low: start.Head, high: start.Head + 1, margin: margin}
-	if len(start.Cells) > 0 {
-		s.low, s.high = min(s.low, start.First), max(s.high, start.First+len(start.Cells))
-	}
+	s := &Span[C]{margin: margin}
+	s.low, s.high = start.Extent()
 	s.limit = int(d.TapeBytes())/(d.Bits()/8) + 4*margin + 4*spanStep
 	s.allocate()
 	for i, c := range start.Cells {

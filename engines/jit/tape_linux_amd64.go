@@ -65,10 +65,7 @@ func newTape(f *amd64.Frame, code *amd64.Code, d engines.Dialect, start *engines
 		start = &engines.Tape{}
 	}
 	size, page := d.Bits()/8, unix.Getpagesize()
-	low, high := start.Head, start.Head+1
-	if len(start.Cells) > 0 {
-		low, high = min(low, start.First), max(high, start.First+len(start.Cells))
-	}
+	low, high := start.Extent()
 	limit, side := code.TapeSize(d)
 	first, end := low*size&-page-page, high*size&-page+page // offsets from the origin
 	s, err := reserve(end-first, side, limit)
