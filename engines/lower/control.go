@@ -41,7 +41,6 @@ func (l *lowerer) loop(s *ir.Stmt) {
 	for i := range exits {
 		l.block(s.Body, carried)
 		exits[i] = l.newLabel()
-		l.endTemps()
 		l.jump(IfZero, l.leaf(Stay, 0), l.variable(0), exits[i])
 		skipped.clear()
 	}
